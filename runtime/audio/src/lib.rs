@@ -1,0 +1,1 @@
+//! Sonorama's voices, spatialiser and mixer.

@@ -1,0 +1,1 @@
+//! Sonorama's clock, sources and reconciler.

@@ -1,0 +1,1 @@
+//! Sonorama's shape table and wgpu renderer.
