@@ -1,0 +1,85 @@
+//! What makes a value good, and how a node with a bad one is mended.
+
+use glam::{Quat, Vec3};
+
+use crate::Color;
+
+/// The largest position, size or scale. Products of two still square without overflow.
+pub const FAR: f32 = 1e9;
+
+/// A bad value in a node. It never quotes the value, so a fault that lasts is one problem.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Fault {
+    /// The attribute, as the user wrote it.
+    pub attribute: &'static str,
+    /// What it has to be, to follow "must be".
+    pub need: &'static str,
+}
+
+/// A value whose attributes can be bad.
+pub trait Checked: Clone {
+    /// The first bad attribute.
+    fn fault(&self) -> Option<Fault>;
+
+    /// This value with each bad attribute taken from `last`, which has none.
+    fn mended(&self, last: &Self) -> Self;
+}
+
+/// A condition on one attribute.
+pub(crate) struct Rule<T> {
+    pub holds: fn(&T) -> bool,
+    pub need: &'static str,
+}
+
+/// Implements [`Checked`] from a list of `field as "attribute": RULE`.
+macro_rules! checks {
+    ($node:ty { $($($field:ident).+ as $attribute:literal: $rule:expr,)* }) => {
+        impl $crate::check::Checked for $node {
+            #[inline]
+            fn fault(&self) -> Option<$crate::check::Fault> {
+                $(if !($rule.holds)(&self.$($field).+) {
+                    return Some($crate::check::Fault { attribute: $attribute, need: $rule.need });
+                })*
+                None
+            }
+
+            fn mended(&self, last: &Self) -> Self {
+                let mut mended = self.clone();
+                $(if !($rule.holds)(&self.$($field).+) {
+                    mended.$($field).+.clone_from(&last.$($field).+);
+                })*
+                mended
+            }
+        }
+    };
+}
+
+pub(crate) use checks;
+
+/// Whether each component is a number within [`FAR`].
+#[inline]
+pub fn near(vector: &Vec3) -> bool {
+    vector.abs().cmple(Vec3::splat(FAR)).all()
+}
+
+#[inline]
+pub(crate) fn shows(color: &Color) -> bool {
+    let channels = color.channels();
+    (channels.cmpge(Vec3::ZERO) & channels.cmple(Vec3::ONE)).all()
+}
+
+pub(crate) fn lasts(seconds: &f64) -> bool {
+    (0.0..=f64::from(FAR)).contains(seconds)
+}
+
+pub(crate) const VECTOR: Rule<Vec3> = Rule { holds: near, need: "numbers within ±1e9, not NaN" };
+
+pub(crate) const TURN: Rule<Quat> = Rule {
+    holds: |turn| (1e-12..=1e12).contains(&turn.length_squared()),
+    need: "a rotation, not zero or NaN",
+};
+
+pub(crate) const COLOR: Rule<Color> = Rule { holds: shows, need: "a colour with channels 0 to 1" };
+
+pub(crate) const FADE: Rule<Option<f64>> =
+    Rule { holds: |fade| fade.as_ref().is_none_or(lasts), need: "0 to 1e9 seconds" };

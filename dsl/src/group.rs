@@ -1,0 +1,68 @@
+//! Parts that move together and share a scope of names.
+
+use std::marker::PhantomData;
+
+use crate::Name;
+use crate::part::holding;
+use crate::transform::placing;
+use crate::tree::Node;
+
+/// A named part of a scene, which carries its shapes and sounds and scopes their names. Make one
+/// with [`group`].
+#[must_use]
+pub struct Group<Msg> {
+    pub(crate) node: Node,
+    messages: PhantomData<fn() -> Msg>,
+}
+
+/// An empty group. Giving it a new name, as in `("run", n)`, restarts all that is in it. Groups
+/// nest up to 128 deep.
+#[inline]
+pub fn group<Msg>(name: impl Into<Name>) -> Group<Msg> {
+    Group { node: Node::new(name.into()), messages: PhantomData }
+}
+
+impl<Msg> Group<Msg> {
+    holding!(node);
+    placing!(node.head.transform);
+
+    /// Gives it another name, so that clones of one frozen group can stand side by side.
+    pub fn named(mut self, name: impl Into<Name>) -> Group<Msg> {
+        self.node.head.name = name.into();
+        self
+    }
+
+    /// Makes it cheap to keep in the state and to show in every scene: a clone costs O(1), and
+    /// the runtime does not look inside one that stays where it was.
+    ///
+    /// A frozen group can still be placed, renamed and mapped. Adding to it makes an ordinary copy.
+    pub fn freeze(mut self) -> Group<Msg> {
+        self.node.freeze();
+        self
+    }
+
+    /// Passes each of its messages through `f`, so that a part written for one message type can
+    /// be used in a program with another. It costs O(1).
+    pub fn map<Outer: 'static>(
+        mut self,
+        f: impl Fn(Msg) -> Outer + Send + Sync + 'static,
+    ) -> Group<Outer>
+    where
+        Msg: 'static,
+    {
+        self.node.map(f);
+        Group { node: self.node, messages: PhantomData }
+    }
+}
+
+impl<Msg> Clone for Group<Msg> {
+    fn clone(&self) -> Group<Msg> {
+        Group { node: self.node.clone(), messages: PhantomData }
+    }
+}
+
+impl<Msg> std::fmt::Debug for Group<Msg> {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.debug_tuple("Group").field(&self.node.head.name).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,102 @@
+//! What a scene or a group can hold.
+
+use crate::tree::Node;
+use crate::{Group, Shape, Sound, Source};
+
+/// Anything that `with` takes: a [`Shape`], a [`Sound`], a [`Source`], a [`Group`], or an `Option`
+/// of one.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be part of a scene whose messages are `{Msg}`",
+    note = "`with` takes a shape, a sound, a timer, an input, a group, or an `Option` of one",
+    note = "use `with_all` for a list or an iterator, and `map` for a group with other messages"
+)]
+pub trait Part<Msg> {
+    #[doc(hidden)]
+    fn add_to(self, node: &mut Node);
+
+    /// Makes room for `count` more like it, where they come in thousands.
+    #[doc(hidden)]
+    fn reserve(_node: &mut Node, _count: usize) {}
+}
+
+impl<Msg> Part<Msg> for Shape {
+    #[inline]
+    fn add_to(self, node: &mut Node) {
+        node.open().shapes.push(self);
+    }
+
+    fn reserve(node: &mut Node, count: usize) {
+        node.open().shapes.reserve(count);
+    }
+}
+
+impl<Msg> Part<Msg> for Sound {
+    #[inline]
+    fn add_to(self, node: &mut Node) {
+        node.open().sounds.push(self);
+    }
+
+    fn reserve(node: &mut Node, count: usize) {
+        node.open().sounds.reserve(count);
+    }
+}
+
+impl<Msg> Part<Msg> for Source<Msg> {
+    #[inline]
+    fn add_to(self, node: &mut Node) {
+        self.join(&mut node.open().sources);
+    }
+
+    fn reserve(node: &mut Node, count: usize) {
+        node.open().sources.reserve(count);
+    }
+}
+
+impl<Msg> Part<Msg> for Group<Msg> {
+    #[inline]
+    fn add_to(self, node: &mut Node) {
+        node.adopt(self.node);
+    }
+
+    fn reserve(node: &mut Node, count: usize) {
+        node.open().groups.reserve(count);
+    }
+}
+
+impl<Msg, P: Part<Msg>> Part<Msg> for Option<P> {
+    #[inline]
+    fn add_to(self, node: &mut Node) {
+        if let Some(part) = self {
+            part.add_to(node);
+        }
+    }
+}
+
+/// The methods that scenes and groups share, for a builder that keeps a [`Node`] at this field.
+macro_rules! holding {
+    ($($field:ident).+) => {
+        /// Adds a shape, a sound, a timer, an input or a group, or an `Option` of one.
+        #[inline]
+        pub fn with(mut self, part: impl $crate::Part<Msg>) -> Self {
+            part.add_to(&mut self.$($field).+);
+            self
+        }
+
+        /// Adds each of some parts.
+        pub fn with_all<P: $crate::Part<Msg>>(mut self, parts: impl IntoIterator<Item = P>) -> Self {
+            let parts = parts.into_iter();
+            P::reserve(&mut self.$($field).+, parts.size_hint().0);
+            parts.for_each(|part| part.add_to(&mut self.$($field).+));
+            self
+        }
+
+        /// How many seconds the named shapes and sounds inside take to fade in and out, unless
+        /// they or a nearer group say otherwise.
+        pub fn fade(mut self, seconds: f64) -> Self {
+            self.$($field).+.head.fade = Some(seconds);
+            self
+        }
+    };
+}
+
+pub(crate) use holding;

@@ -1,0 +1,116 @@
+//! What `view` returns.
+
+use std::fmt;
+use std::marker::PhantomData;
+
+use glam::Vec3;
+
+use crate::part::holding;
+use crate::tree::{Gaze, Node, Pose, Settings, Tree};
+use crate::{IntoTurn, SceneText, Sky, Sun};
+
+/// All that is seen, heard and waited for at one moment. Make one with [`scene`].
+///
+/// It prints as one line for each node.
+#[must_use]
+pub struct Scene<Msg> {
+    tree: Tree,
+    messages: PhantomData<fn() -> Msg>,
+}
+
+/// An empty scene under a day sky, seen and heard from the origin, looking along −Z.
+pub fn scene<Msg>() -> Scene<Msg> {
+    let tree = Tree { settings: Settings::DEFAULT, root: Node::new("scene".into()) };
+    Scene { tree, messages: PhantomData }
+}
+
+impl<Msg> Scene<Msg> {
+    holding!(tree.root);
+
+    /// Puts the camera here, in metres. The default is the origin.
+    pub fn eye(mut self, position: impl Into<Vec3>) -> Self {
+        self.tree.settings.eye = position.into();
+        self
+    }
+
+    /// Points the camera, in radians. `aim(0.0, 0.0)`, the default, looks along −Z with +X on the
+    /// right. Positive yaw turns left, and positive pitch looks up.
+    pub fn aim(mut self, yaw: f32, pitch: f32) -> Self {
+        self.tree.settings.gaze = Gaze::Aim(yaw, pitch);
+        self
+    }
+
+    /// Points the camera at a place, instead of by [`aim`](Self::aim).
+    pub fn look_at(mut self, target: impl Into<Vec3>) -> Self {
+        self.tree.settings.gaze = Gaze::At(target.into());
+        self
+    }
+
+    /// The angle from the bottom of the picture to its top: 0.001 to 3.1 radians, by default π/3.
+    pub fn lens(mut self, radians: f32) -> Self {
+        self.tree.settings.lens = radians;
+        self
+    }
+
+    /// Listens from this place, with this turn or yaw, instead of from the camera.
+    pub fn ears(mut self, position: impl Into<Vec3>, turn: impl IntoTurn) -> Self {
+        self.tree.settings.ears = Some(Pose { at: position.into(), turn: turn.into_turn() });
+        self
+    }
+
+    /// What is seen behind everything: a flat [`Color`](crate::Color), or a [`sky`](crate::sky).
+    /// The default is a day sky.
+    pub fn background(mut self, sky: impl Into<Sky>) -> Self {
+        self.tree.settings.background = sky.into();
+        self
+    }
+
+    /// Makes shapes melt into the background with distance, and vanish at this many metres. By
+    /// default there is no fog.
+    pub fn fog(mut self, metres: f32) -> Self {
+        self.tree.settings.fog = Some(metres);
+        self
+    }
+
+    /// Replaces the default [`sun`](crate::sun), which is high, to the left of and behind the
+    /// default camera.
+    pub fn sun(mut self, sun: Sun) -> Self {
+        self.tree.settings.sun = sun;
+        self
+    }
+
+    /// Passes each of its messages through `f`, so that one program can be a screen of another.
+    pub fn map<Outer: 'static>(
+        mut self,
+        f: impl Fn(Msg) -> Outer + Send + Sync + 'static,
+    ) -> Scene<Outer>
+    where
+        Msg: 'static,
+    {
+        self.tree.root.map(f);
+        Scene { tree: self.tree, messages: PhantomData }
+    }
+
+    #[doc(hidden)]
+    pub fn into_tree(self) -> Tree {
+        self.tree
+    }
+}
+
+impl<Msg> Clone for Scene<Msg> {
+    fn clone(&self) -> Scene<Msg> {
+        Scene { tree: self.tree.clone(), messages: PhantomData }
+    }
+}
+
+impl<Msg> fmt::Display for Scene<Msg> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        SceneText::new(&self.tree).fmt(f)
+    }
+}
+
+impl<Msg> fmt::Debug for Scene<Msg> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}

@@ -1,0 +1,175 @@
+//! Things to see.
+
+use glam::{Vec3, vec3};
+use serde::{Deserialize, Serialize};
+
+use crate::check::{COLOR, FADE, Rule, TURN, VECTOR, checks, near};
+use crate::text::Line;
+use crate::transform::{Transform, placing};
+use crate::{Color, Name};
+
+/// A solid to draw. Make one with [`cuboid`], [`sphere`], [`cylinder`], [`cone`], [`roof`],
+/// [`ground`] or [`line()`].
+///
+/// It is plain data and allocates nothing, so `view` can make tens of thousands at every frame.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[must_use]
+pub struct Shape {
+    #[doc(hidden)]
+    pub name: Option<Name>,
+    #[doc(hidden)]
+    pub form: Form,
+    #[doc(hidden)]
+    pub transform: Transform,
+    #[doc(hidden)]
+    pub paint: Color,
+    #[doc(hidden)]
+    pub fade: Option<f64>,
+}
+
+/// A kind of shape with its sizes, as its constructor describes them.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[allow(missing_docs)]
+pub enum Form {
+    Cuboid { size: Vec3 },
+    Sphere { radius: f32 },
+    Cylinder { radius: f32, height: f32 },
+    Cone { bottom: f32, top: f32, height: f32 },
+    Roof { size: Vec3 },
+    Ground { width: f32, depth: f32 },
+    Line { from: Vec3, to: Vec3, width: f32 },
+}
+
+/// A box, in metres along X, Y and Z, centred on its origin.
+#[inline]
+pub fn cuboid(width: f32, height: f32, depth: f32) -> Shape {
+    Shape::new(Form::Cuboid { size: vec3(width, height, depth) })
+}
+
+/// A ball, centred on its origin.
+#[inline]
+pub fn sphere(radius: f32) -> Shape {
+    Shape::new(Form::Sphere { radius })
+}
+
+/// An upright cylinder, centred on its origin.
+#[inline]
+pub fn cylinder(radius: f32, height: f32) -> Shape {
+    Shape::new(Form::Cylinder { radius, height })
+}
+
+/// An upright cone with a radius at each end, its origin half way up. A `top` of 0 is a point.
+#[inline]
+pub fn cone(bottom: f32, top: f32, height: f32) -> Shape {
+    Shape::new(Form::Cone { bottom, top, height })
+}
+
+/// A gabled roof that fills the [`cuboid`] of the same sizes, with its ridge along Z.
+#[inline]
+pub fn roof(width: f32, height: f32, depth: f32) -> Shape {
+    Shape::new(Form::Roof { size: vec3(width, height, depth) })
+}
+
+/// A level rectangle, in metres along X and Z, centred on its origin.
+#[inline]
+pub fn ground(width: f32, depth: f32) -> Shape {
+    Shape::new(Form::Ground { width, depth })
+}
+
+/// A round rod between two points, `width` metres thick.
+#[inline]
+pub fn line(from: impl Into<Vec3>, to: impl Into<Vec3>, width: f32) -> Shape {
+    Shape::new(Form::Line { from: from.into(), to: to.into(), width })
+}
+
+impl Shape {
+    const PAINT: Color = Color::hex(0xe8a04c);
+
+    #[inline]
+    fn new(form: Form) -> Shape {
+        Shape { name: None, form, transform: Transform::IDENTITY, paint: Shape::PAINT, fade: None }
+    }
+
+    placing!(transform);
+
+    /// Gives it a name, so that it fades in when the name arrives and out when it goes. A shape
+    /// with no name appears and vanishes at once.
+    #[inline]
+    pub fn named(mut self, name: impl Into<Name>) -> Shape {
+        self.name = Some(name.into());
+        self
+    }
+
+    /// Colours it. The default is amber, `#e8a04c`.
+    #[inline]
+    pub fn paint(mut self, color: Color) -> Shape {
+        self.paint = color;
+        self
+    }
+
+    /// How many seconds a named shape takes to fade in or out. The default is its group's, or 0.1.
+    #[inline]
+    pub fn fade(mut self, seconds: f64) -> Shape {
+        self.fade = Some(seconds);
+        self
+    }
+
+    pub(crate) fn describe(&self) -> Line {
+        let mut line = Line::new(self.form.word(), self.name.as_ref());
+        match self.form {
+            Form::Cuboid { size } | Form::Roof { size } => line.add("size", size),
+            Form::Sphere { radius } => line.add("radius", radius),
+            Form::Cylinder { radius, height } => line.add("radius", radius).add("height", height),
+            Form::Cone { bottom, top, height } => {
+                line.add("radii", [bottom, top]).add("height", height)
+            }
+            Form::Ground { width, depth } => line.add("size", [width, depth]),
+            Form::Line { from, to, width } => {
+                line.add("from", from).add("to", to).add("width", width)
+            }
+        };
+        self.transform.describe(&mut line);
+        line.unless("paint", self.paint, Shape::PAINT).some("fade", self.fade);
+        line
+    }
+}
+
+impl Form {
+    /// The constructor's name.
+    pub fn word(&self) -> &'static str {
+        match self {
+            Form::Cuboid { .. } => "cuboid",
+            Form::Sphere { .. } => "sphere",
+            Form::Cylinder { .. } => "cylinder",
+            Form::Cone { .. } => "cone",
+            Form::Roof { .. } => "roof",
+            Form::Ground { .. } => "ground",
+            Form::Line { .. } => "line",
+        }
+    }
+
+    #[inline]
+    fn is_good(&self) -> bool {
+        let sizes = match *self {
+            Form::Cuboid { size } | Form::Roof { size } => size,
+            Form::Sphere { radius } => Vec3::splat(radius),
+            Form::Cylinder { radius, height } => vec3(radius, radius, height),
+            Form::Cone { bottom, top, height } => vec3(bottom, top, height),
+            Form::Ground { width, depth } => vec3(width, 0.0, depth),
+            Form::Line { from, to, width } if near(&from) && near(&to) => Vec3::splat(width),
+            Form::Line { .. } => return false,
+        };
+        near(&sizes) && sizes.cmpge(Vec3::ZERO).all()
+    }
+}
+
+const FORM: Rule<Form> = Rule { holds: Form::is_good, need: "0 to 1e9 metres, not NaN" };
+
+checks!(Shape {
+    form as "size": FORM,
+    transform.at as "at": VECTOR,
+    transform.turn as "turn": TURN,
+    transform.scale as "scale": VECTOR,
+    paint as "paint": COLOR,
+    fade as "fade": FADE,
+});

@@ -1,0 +1,46 @@
+//! Sources that ask something of the runtime, and send no message.
+
+use super::{Handler, Kind, Source, SourceKind};
+use crate::Asset;
+use crate::text::Line;
+
+/// The values of a [`preload`].
+#[derive(Clone, Debug, PartialEq)]
+pub struct Preload(pub Asset);
+
+/// The values of a [`quit`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Quit;
+
+/// Loads a recording before a sound needs it, so that a strike of it is never late.
+pub fn preload<Msg>(file: impl Into<Asset>) -> Source<Msg> {
+    Source::new(None, SourceKind::Preload(Preload(file.into())), Handler::default())
+}
+
+/// Ends the program: its sounds fade, and `run` returns.
+///
+/// ```
+/// # use sonorama_dsl::*;
+/// # let game_over = true;
+/// # let scene: Scene<()> =
+/// scene().with(game_over.then(quit));
+/// ```
+pub fn quit<Msg>() -> Source<Msg> {
+    Source::new(None, SourceKind::Quit(Quit), Handler::default())
+}
+
+impl Kind for Preload {
+    fn word(&self) -> &'static str {
+        "preload"
+    }
+
+    fn describe(&self, line: &mut Line) {
+        line.word(&self.0);
+    }
+}
+
+impl Kind for Quit {
+    fn word(&self) -> &'static str {
+        "quit"
+    }
+}
