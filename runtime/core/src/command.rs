@@ -1,0 +1,53 @@
+//! What the engine tells the audio side. Commands are plain data, so that they can cross a thread
+//! or go into a browser's worklet.
+
+use serde::{Deserialize, Serialize};
+use sonorama_dsl::tree::{Pose, Tone};
+use sonorama_dsl::{Asset, Path, Time, Voice};
+
+/// One playing of a sound. No id is used twice in a run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct VoiceId(pub u64);
+
+/// A change to what is heard. Commands come in order of time, and hold only good values.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Command {
+    /// The sample at which it takes effect.
+    pub time: Time,
+    /// What changes.
+    pub action: Action,
+}
+
+/// What a [`Command`] does. Every position is in world space.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Action {
+    /// A voice begins.
+    Start(VoiceId, Box<Start>),
+    /// A voice takes new values, of which at least one differs. It may be fading or ringing out,
+    /// and may already have finished. Of a struck voice only the position ever changes.
+    Bend(VoiceId, Tone),
+    /// A voice fades out over this many seconds. A struck one that is left to ring gets no `Stop`.
+    Stop(VoiceId, f64),
+    /// The listener moves or turns, from the default pose at first. In one reconciling this comes
+    /// before any `Start`.
+    Listen(Pose),
+    /// The node at this path wants a recording loaded.
+    Preload(Path, Asset),
+}
+
+/// How a voice begins.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Start {
+    /// The sound's full name, for problems.
+    pub path: Path,
+    /// The source of all its randomness. It differs for each path and time.
+    pub seed: u64,
+    /// What is heard if there is no recording, and whether it is struck or placeless.
+    pub voice: Voice,
+    /// The recording to play.
+    pub track: Option<Asset>,
+    /// Its first values.
+    pub tone: Tone,
+    /// Seconds to full volume. It is 0 for a struck voice.
+    pub fade_in: f64,
+}
