@@ -131,6 +131,9 @@ impl Scopes {
         let base = self.pending.0.len();
         let heads = groups.iter().map(|group| &group.head);
         self.heads.reconcile(&self.scopes[id], heads, &mut self.pending, problems);
+        // Those that went come first, before a group deeper down can be given the slot of one.
+        let gone = self.pending.0[base..].iter().rev().take_while(|(_, at)| at.is_none()).count();
+        self.pending.0[base..].rotate_right(gone);
         for at in base..self.pending.0.len() {
             match self.pending.0[at] {
                 (child, Some(index)) => {
