@@ -1,1 +1,15 @@
-//! Sonorama's clock, sources and reconciler.
+//! Sonorama's engine: it orders messages into instants, calls `update` and `view`, and turns each
+//! scene into stamped commands for the mixer.
+//!
+//! It has no thread, device or clock of its own. A driver gives it outside events and tells it how
+//! far to run, so a window and a test run the same code.
+
+mod engine;
+mod outputs;
+mod person;
+mod sounds;
+mod sources;
+mod trace;
+
+pub use engine::{App, Engine, Outside, Shot};
+pub use trace::{Entry, Happened, Trace};
