@@ -1,0 +1,20 @@
+//! Draws a [`Stage`](crate::Stage) with wgpu, within the limits of WebGL2.
+//!
+//! [`Offscreen`] and [`Screen`] each own a device and a renderer, and differ only in where the
+//! picture goes.
+
+mod device;
+mod error;
+mod frame;
+mod instances;
+mod meshes;
+mod offscreen;
+mod pipelines;
+mod renderer;
+mod screen;
+mod shadows;
+mod solids;
+
+pub use error::GpuError;
+pub use offscreen::Offscreen;
+pub use screen::Screen;

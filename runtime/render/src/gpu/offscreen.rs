@@ -1,0 +1,113 @@
+//! Pictures with no window.
+
+use sonorama_dsl::Time;
+
+use super::device::Gpu;
+use super::error::{Cause, GpuError};
+use super::renderer::Renderer;
+use crate::Stage;
+
+const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
+/// The most pixels in a picture: enough for 7680 by 4320. Each takes 44 bytes, and a software
+/// driver would sooner be killed for its memory than refuse.
+const AREA: u64 = 1 << 25;
+
+/// Draws a [`Stage`] into bytes. It needs no display, and a software driver will do for a GPU.
+pub struct Offscreen {
+    gpu: Gpu,
+    renderer: Renderer,
+    canvas: Option<Canvas>,
+    draw_calls: u32,
+}
+
+/// A texture to draw in, and the buffer that it is read through.
+struct Canvas {
+    size: [u32; 2],
+    view: wgpu::TextureView,
+    buffer: wgpu::Buffer,
+    /// Bytes from one row of the buffer to the next.
+    stride: u32,
+}
+
+impl Offscreen {
+    /// Opens a GPU. wgpu's environment variables, such as `WGPU_BACKEND`, choose which.
+    pub async fn new() -> Result<Offscreen, GpuError> {
+        let instance = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
+        let gpu = Gpu::open(&wgpu::Instance::new(instance), None).await?;
+        let renderer = Renderer::new(&gpu, FORMAT);
+        gpu.check()?;
+        Ok(Offscreen { gpu, renderer, canvas: None, draw_calls: 0 })
+    }
+
+    /// The stage at `time`, as sRGB bytes: red, green, blue and an alpha of 255, in rows from the
+    /// top with no padding. The same stage, time and size always give the same bytes.
+    ///
+    /// A size of zero, a side longer than the GPU allows or over 2²⁵ pixels is an error.
+    pub fn picture(
+        &mut self,
+        stage: &Stage,
+        time: Time,
+        width: u32,
+        height: u32,
+    ) -> Result<Vec<u8>, GpuError> {
+        let side = self.gpu.longest_side();
+        let area = u64::from(width) * u64::from(height);
+        if width.max(height) > side || !(1..=AREA).contains(&area) {
+            return Err(Cause::Size { width, height, side, area: AREA }.into());
+        }
+        self.draw(stage, time, [width, height]).inspect_err(|_| {
+            self.canvas = None;
+            self.renderer.forget();
+        })
+    }
+
+    /// How many draw calls the last picture took, in all its passes.
+    pub fn draw_calls(&self) -> u32 {
+        self.draw_calls
+    }
+
+    fn draw(&mut self, stage: &Stage, time: Time, size: [u32; 2]) -> Result<Vec<u8>, GpuError> {
+        let gpu = &self.gpu;
+        self.canvas.take_if(|canvas| canvas.size != size);
+        let canvas = self.canvas.get_or_insert_with(|| Canvas::new(gpu, size));
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        self.draw_calls = self.renderer.draw(gpu, &mut encoder, stage, time, &canvas.view);
+        canvas.read(gpu, encoder)
+    }
+}
+
+impl Canvas {
+    fn new(gpu: &Gpu, size @ [width, height]: [u32; 2]) -> Canvas {
+        let usage = wgpu::TextureUsages::COPY_SRC;
+        let texture = gpu.target("picture", [width, height, 1], FORMAT, 1, usage);
+        let stride = (4 * width).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+        let bytes = u64::from(stride) * u64::from(height);
+        let buffer = gpu.buffer("picture", bytes, wgpu::BufferUsages::MAP_READ);
+        Canvas { size, view: texture.create_view(&Default::default()), buffer, stride }
+    }
+
+    /// Submits the work that draws in it, and waits for the pixels.
+    fn read(&self, gpu: &Gpu, mut encoder: wgpu::CommandEncoder) -> Result<Vec<u8>, GpuError> {
+        let (texture, buffer) = (self.view.texture(), &self.buffer);
+        let bytes_per_row = Some(self.stride);
+        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row, ..Default::default() };
+        let copy = wgpu::TexelCopyBufferInfo { buffer, layout };
+        encoder.copy_texture_to_buffer(texture.as_image_copy(), copy, texture.size());
+        gpu.queue.submit([encoder.finish()]);
+        gpu.check()?;
+
+        // A failure to map shows below, as a range that cannot be had.
+        buffer.map_async(wgpu::MapMode::Read, .., |_| {});
+        gpu.wait(None)?;
+        gpu.check()?;
+        let mapped = buffer.get_mapped_range(..).map_err(|why| Cause::Refused(why.to_string()))?;
+        let [width, height] = self.size.map(|side| side as usize);
+        let mut pixels = Vec::with_capacity(4 * width * height);
+        for row in mapped.chunks(self.stride as usize) {
+            pixels.extend_from_slice(&row[..4 * width]);
+        }
+        drop(mapped);
+        buffer.unmap();
+        Ok(pixels)
+    }
+}
