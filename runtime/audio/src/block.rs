@@ -1,0 +1,57 @@
+//! The grid that the mixer works on.
+//!
+//! Blocks begin at multiples of [`BLOCK`] on the one clock. Whatever is not computed for every
+//! sample changes only there or at a stamped time, and a ramp is a function of the place in the
+//! block. So where a call to the mixer happens to end leaves no trace in the sound.
+
+use std::ops::Range;
+
+/// Samples in a block: 1.3 ms.
+pub const BLOCK: usize = 64;
+
+/// One channel of a block.
+pub type Block = [f32; BLOCK];
+
+/// The left and right channels of a block.
+pub type Ears = [Block; 2];
+
+/// Half the sum and half the difference of a source's left and right. Mono has only the first.
+pub type MidSide = [Block; 2];
+
+/// The place of a sample in its block.
+pub fn offset(time: u64) -> usize {
+    (time % BLOCK as u64) as usize
+}
+
+/// Where the block after this sample's begins.
+pub fn next_block(time: u64) -> u64 {
+    time + (BLOCK - offset(time)) as u64
+}
+
+/// A gain that changes at a steady rate within a block.
+#[derive(Clone, Copy, Default)]
+pub struct Ramp {
+    /// What it would be at the block's first sample.
+    pub base: f32,
+    pub slope: f32,
+}
+
+impl Ramp {
+    /// The ramp that goes from `from` to `to` over a whole block.
+    pub fn across(from: f32, to: f32) -> Ramp {
+        Ramp { base: from, slope: (to - from) / BLOCK as f32 }
+    }
+
+    #[inline(always)]
+    pub fn at(self, offset: usize) -> f32 {
+        self.base + self.slope * offset as i32 as f32
+    }
+
+    /// Adds the start of `source`, times the ramp, to a span of `sum`.
+    #[inline(always)]
+    pub fn add(self, source: &Block, span: Range<usize>, sum: &mut Block) {
+        for (i, (sum, sample)) in sum[span.clone()].iter_mut().zip(source).enumerate() {
+            *sum += sample * self.at(span.start + i);
+        }
+    }
+}

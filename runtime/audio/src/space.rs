@@ -1,0 +1,113 @@
+//! How a sound's place is heard: distance, pan and Doppler.
+//!
+//! The arithmetic is in `f64`, where the square of any distance fits.
+
+use glam::{DVec3, Vec3, Vec4};
+use sonorama_dsl::Time;
+use sonorama_dsl::tree::{Pose, Tone};
+
+use crate::LOWEST_PITCH;
+use crate::motion::Motion;
+
+/// Metres a second.
+const SPEED_OF_SOUND: f64 = 343.0;
+
+/// Within this many metres a sound draws towards the centre, so it can pass through the head.
+const HEAD: f64 = 0.25;
+
+/// A gain below this is zero, which keeps its products out of the denormal numbers.
+const SILENT: f64 = 1e-10;
+
+pub struct Listener {
+    motion: Motion,
+    /// A unit vector in the world.
+    right: DVec3,
+    /// Counts its changes.
+    version: u64,
+}
+
+impl Default for Listener {
+    fn default() -> Listener {
+        Listener { motion: Motion::still(Vec3::ZERO), right: DVec3::X, version: 0 }
+    }
+}
+
+impl Listener {
+    pub fn place(&mut self, time: Time, pose: Pose) {
+        self.motion.move_to(time.samples(), pose.at);
+        self.right = (pose.turn.as_dquat() * DVec3::X).normalize_or(DVec3::X);
+        self.version += 1;
+    }
+}
+
+/// A sound as the listener meets it.
+pub struct Emitter {
+    tone: Tone,
+    placeless: bool,
+    motion: Motion,
+    /// Whether `motion` is still the guess made in [`Emitter::arrive`].
+    guessed: bool,
+    /// The last answer of [`Emitter::heard`], with the listener's version and the relative
+    /// velocity that it was for.
+    known: Option<(Vec4, u64, Vec3)>,
+}
+
+impl Emitter {
+    pub fn new(tone: Tone, placeless: bool) -> Emitter {
+        Emitter { tone, placeless, motion: Motion::still(tone.at), guessed: false, known: None }
+    }
+
+    /// A new sound has no steps of its own. It is taken to move with the listener until either
+    /// moves, so that a knock on the car that the camera follows does not begin with a chirp.
+    pub fn arrive(&mut self, listener: &Listener) {
+        self.motion = listener.motion.alongside(self.tone.at);
+        self.guessed = true;
+    }
+
+    pub fn bend(&mut self, time: Time, tone: Tone) {
+        self.guessed &= tone.at == self.tone.at;
+        self.motion.move_to(time.samples(), tone.at);
+        self.tone = tone;
+        self.known = None;
+    }
+
+    /// The gains of the mid channel to the left and right ears, the gain of the side channel, and
+    /// the pitch.
+    #[inline]
+    pub fn heard(&mut self, now: u64, listener: &Listener) -> Vec4 {
+        if self.guessed && listener.motion.changed() > self.motion.changed() {
+            self.guessed = false;
+            self.motion.halt();
+        }
+        let velocity = self.motion.velocity(now) - listener.motion.velocity(now);
+        match self.known {
+            Some((heard, version, then)) if (version, then) == (listener.version, velocity) => {
+                heard
+            }
+            _ => {
+                self.known.insert((self.work_out(listener, velocity), listener.version, velocity)).0
+            }
+        }
+    }
+
+    fn work_out(&self, listener: &Listener, velocity: Vec3) -> Vec4 {
+        let Tone { at, pitch, volume, pan, range, doppler } = self.tone;
+        // A sound at a standstill would hold one value, which is no sound but an offset.
+        let mut gain = f64::from(volume) * f64::from((pitch / LOWEST_PITCH).min(1.0));
+        let (mut side, mut shift) = (pan.map(f64::from), 1.0);
+        if !self.placeless {
+            let away = at.as_dvec3() - listener.motion.at().as_dvec3();
+            let distance = away.length();
+            gain *= f64::from(range) / distance.max(range.into());
+            side = Some(away.dot(listener.right) / distance.max(HEAD));
+            // Only the speed of one relative to the other counts. Were each taken against still
+            // air, a pair that travel together near the speed of sound would give 0 over 0.
+            let parting = velocity.as_dvec3().dot(away) / distance.max(f64::MIN_POSITIVE);
+            shift = 1.0 / (1.0 + f64::from(doppler) * parting / SPEED_OF_SOUND).clamp(0.5, 2.0);
+        }
+        let share = |side: f64| (0.5 + 0.5 * side).clamp(0.0, 1.0).sqrt();
+        let gains = side.map_or(DVec3::ONE, |side| DVec3::new(share(-side), share(side), 0.0));
+        let gains = (gains * gain).map(|gain| if gain < SILENT { 0.0 } else { gain });
+        gains.as_vec3().extend(pitch * shift as f32)
+    }
+}
