@@ -38,6 +38,12 @@ impl Time {
         self.0
     }
 
+    /// The sample after this one.
+    #[must_use]
+    pub const fn next(self) -> Time {
+        Time(self.0.saturating_add(1))
+    }
+
     /// Seconds since the start.
     pub fn seconds(self) -> f64 {
         self.since(Time::ZERO)

@@ -1,0 +1,9 @@
+//! A race that drives itself until you press a key.
+//!
+//! Arrows or WASD drive, Space sounds the horn, R restarts and Escape quits.
+
+mod game;
+
+fn main() -> Result<(), sonorama::Error> {
+    game::program().run()
+}

@@ -1,0 +1,137 @@
+//! Questions to ask of sound.
+
+use std::collections::VecDeque;
+
+use sonorama_dsl::Time;
+
+use super::Audio;
+use super::spectrum::Spectrum;
+
+const MILLISECOND: usize = Time::RATE as usize / 1000;
+
+impl Audio {
+    /// Its RMS level over both channels, in dB from full scale. Silence is minus infinity, and a
+    /// sine of amplitude 1 in both channels is −3.01.
+    pub fn level(&self) -> f32 {
+        let [left, right] = self.energies();
+        10.0 * ((left + right) / (2 * self.len().max(1)) as f64).log10() as f32
+    }
+
+    /// Its largest sample, in dB from full scale. Silence is minus infinity.
+    pub fn peak(&self) -> f32 {
+        20.0 * self.frames().flatten().fold(0.0, |peak, sample| sample.abs().max(peak)).log10()
+    }
+
+    /// Whether every sample is zero.
+    pub fn is_silent(&self) -> bool {
+        self.frames().all(|frame| frame == [0.0; 2])
+    }
+
+    /// Which side its energy is on: from −1 (all left) to 1 (all right). Silence is 0.
+    pub fn balance(&self) -> f32 {
+        let [left, right] = self.energies();
+        ((right - left) / (right + left).max(f64::MIN_POSITIVE)) as f32
+    }
+
+    /// Its strongest frequency above 20 Hz, in hertz, or `None` if it is silent. For a steady tone
+    /// of 0.1 s or more this is within 0.1%. Of a rich sound it may be an overtone.
+    pub fn pitch(&self) -> Option<f32> {
+        let length = self.len().clamp(2, 1 << 15);
+        let spectrum = Spectrum::new(length, (4 * length).next_power_of_two());
+        let mut power: Vec<f32> = Vec::new();
+        for channel in &self.channels {
+            // Windows start before the sound, so that a strike at its very start counts in full.
+            let lead = if self.len() > length { length / 2 } else { 0 };
+            for from in (0..=(self.len() + 2 * lead).saturating_sub(length)).step_by(length / 2) {
+                let silence = std::iter::repeat_n(0.0, lead.saturating_sub(from));
+                let sound = channel[from.saturating_sub(lead)..].iter().copied();
+                let more = spectrum.power(silence.chain(sound));
+                power.resize(more.len(), 0.0);
+                power.iter_mut().zip(more).for_each(|(sum, bin)| *sum += bin);
+            }
+        }
+        let lowest = (20.0 / spectrum.spacing()).ceil() as usize;
+        let top = (lowest..power.len() - 1).max_by(|a, b| power[*a].total_cmp(&power[*b]))?;
+        // The peak of a parabola through the logarithms of the three highest bins.
+        let [below, at, above] = [top - 1, top, top + 1].map(|bin| (power[bin] + 1e-30).ln());
+        let shift =
+            (0.5 * (below - above) / (below - 2.0 * at + above).min(-1e-9)).clamp(-1.0, 1.0);
+        (power[top] > 0.0).then(|| (top as f32 + shift) * spectrum.spacing())
+    }
+
+    /// The program times at which it suddenly gets louder or brighter, by 8 dB or more over the
+    /// 12 ms before. They are at least 10 ms apart, and exact for a sharp attack out of silence.
+    ///
+    /// What came before the first sample is known only at the start of a run, so elsewhere no
+    /// onset is found in the first 12 ms unless it follows silence.
+    pub fn onsets(&self) -> Vec<Time> {
+        const LOOK_BACK: usize = 12 * MILLISECOND;
+        // An attack is compared with what came before it, and not with its own beginning.
+        const ATTACK: usize = 2 * MILLISECOND;
+        const FLOOR: f32 = 1e-4;
+
+        // Stressing the treble tells a strike from the swell of a rumble.
+        let edges = self.filtered(&[1.0, -0.95]);
+        let began_before = self.start > Time::ZERO && edges.first().is_some_and(|x| *x > FLOOR);
+        let mut last_rise = began_before.then_some(0);
+        let mut onsets = Vec::new();
+        // The places of the window's falling run of maxima, so its peak is at the front.
+        let mut peaks: VecDeque<usize> = VecDeque::new();
+        for (n, edge) in edges.iter().enumerate() {
+            if let Some(newest) = n.checked_sub(ATTACK) {
+                while peaks.pop_back_if(|at| edges[*at] <= edges[newest]).is_some() {}
+                peaks.push_back(newest);
+                peaks.pop_front_if(|at| *at + LOOK_BACK <= newest);
+            }
+            if *edge > FLOOR.max(2.5 * peaks.front().map_or(0.0, |at| edges[*at])) {
+                if last_rise.is_none_or(|last| n >= last + 10 * MILLISECOND) {
+                    onsets.push(self.time_of(n));
+                }
+                last_rise = Some(n);
+            }
+        }
+        onsets
+    }
+
+    /// The program times, to within two samples, at which the wave jumps or kinks in a way that
+    /// the 5 ms on both sides do not. A step of 0.002 in a smooth tone is found. One that noise
+    /// would hide from an ear is not, nor are the ends of the span.
+    pub fn clicks(&self) -> Vec<Time> {
+        const AROUND: usize = 5 * MILLISECOND;
+        const CLICK: usize = 8;
+
+        let rough = self.filtered(&[1.0, -3.0, 3.0, -1.0]);
+        let peak = |from: usize, to: usize| {
+            let stretch = rough.get(from.max(3)..to.min(rough.len())).unwrap_or_default();
+            stretch.iter().fold(0.0, |peak: f32, x| peak.max(*x))
+        };
+        let mut clicks = Vec::new();
+        let mut n = CLICK;
+        while n + CLICK < rough.len() {
+            let stands_out = |from, to| rough[n] > 4.0 * peak(from, to);
+            if rough[n] > 1e-3
+                && stands_out(n + CLICK, n + 2 * CLICK)
+                && stands_out(n.saturating_sub(AROUND), n - CLICK)
+                && stands_out(n + CLICK, n + AROUND)
+            {
+                clicks.push(self.time_of(n));
+                n += CLICK;
+            }
+            n += 1;
+        }
+        clicks
+    }
+
+    fn energies(&self) -> [f64; 2] {
+        self.channels.each_ref().map(|channel| channel.iter().map(|x| f64::from(*x).powi(2)).sum())
+    }
+
+    /// At each sample, the larger magnitude of the two channels through a filter with these taps.
+    fn filtered(&self, taps: &[f32]) -> Vec<f32> {
+        let through = |channel: &[f32]| {
+            channel.iter().rev().zip(taps).map(|(x, tap)| x * tap).sum::<f32>().abs()
+        };
+        let [left, right] = &self.channels;
+        (0..self.len()).map(|n| through(&left[..=n]).max(through(&right[..=n]))).collect()
+    }
+}

@@ -1,0 +1,53 @@
+//! Writing a file so that a failure leaves no half of it.
+
+use std::fs::File;
+use std::io::BufWriter;
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+
+use crate::Error;
+
+/// Whatever can go wrong while a file is made.
+pub(crate) type Cause = Box<dyn std::error::Error>;
+
+/// A hidden file beside its target. It replaces the target when kept, and is otherwise removed.
+pub(crate) struct Draft {
+    file: NamedTempFile,
+    target: PathBuf,
+}
+
+impl Draft {
+    /// Starts one, making the target's folder if need be.
+    pub fn new(target: &Path) -> Result<Draft, Error> {
+        let start = || {
+            let folder = std::path::absolute(target)?.with_file_name("");
+            std::fs::create_dir_all(&folder)?;
+            // `make_in`, since the plain constructor would give the file to its owner alone.
+            tempfile::Builder::new().prefix(".draft-").make_in(folder, |at| File::create_new(at))
+        };
+        let file = start().map_err(|cause| Error::file("write", target, cause))?;
+        Ok(Draft { file, target: target.to_owned() })
+    }
+
+    /// Writes a whole file.
+    pub fn write(
+        target: &Path,
+        fill: impl FnOnce(&mut BufWriter<&File>) -> Result<(), Cause>,
+    ) -> Result<(), Error> {
+        let draft = Draft::new(target)?;
+        let mut writer = BufWriter::new(draft.file.as_file());
+        fill(&mut writer).map_err(|cause| draft.failed(cause))?;
+        writer.into_inner().map_err(|cause| draft.failed(cause))?;
+        draft.keep()
+    }
+
+    pub fn failed(&self, cause: impl std::fmt::Display) -> Error {
+        Error::file("write", &self.target, cause)
+    }
+
+    pub fn keep(self) -> Result<(), Error> {
+        let Draft { file, target } = self;
+        file.persist(&target).map(drop).map_err(|cause| Error::file("write", &target, cause.error))
+    }
+}

@@ -1,0 +1,129 @@
+//! The drawing side's half of a live run, with or without a window: when to ask for a frame.
+
+use std::sync::mpsc::{Receiver, Sender};
+use std::time::{Duration, Instant};
+
+use sonorama_core::Problems;
+use sonorama_dsl::{Event, Time, Viewport};
+use sonorama_engine::{Outside, Shot};
+
+use super::logic::Letter;
+use crate::easel::Easel;
+
+/// What the logic thread tells the front.
+pub(super) enum Note {
+    /// The scene before any message.
+    First(Shot),
+    /// The frame that was asked for, and whether the program wants another.
+    Frame { shot: Shot, time: Time, more: bool },
+    /// The scene has changed, or has begun to want frames.
+    Wanted,
+    /// The run is over.
+    Ended,
+}
+
+/// Asks for one frame at a time, so frames are dropped and never queued, and for none while the
+/// scene is still. Dropping it ends the run.
+pub(super) struct Front {
+    pub easel: Easel,
+    /// From one frame to the next.
+    pub period: Duration,
+    logic: Sender<Letter>,
+    problems: Problems,
+    wanted: bool,
+    asked: bool,
+    next_frame: Instant,
+}
+
+impl Front {
+    pub fn new(logic: Sender<Letter>) -> Front {
+        Front {
+            easel: Easel::default(),
+            period: Duration::from_secs(1) / 60,
+            logic,
+            problems: Problems::default(),
+            wanted: true,
+            asked: false,
+            next_frame: Instant::now(),
+        }
+    }
+
+    /// Lets time begin.
+    pub fn begin(&mut self, viewport: Viewport) {
+        self.input(Event::Resize(viewport));
+        self.next_frame = Instant::now();
+        self.pace();
+        self.send(Letter::Begin);
+    }
+
+    pub fn input(&self, event: Event) {
+        self.send(Letter::Outside(Outside::Input(event), Instant::now()));
+    }
+
+    /// Asks for a frame if one is due. Gives the time to call again, unless a note must come first.
+    pub fn pace(&mut self) -> Option<Instant> {
+        if self.asked || !(self.wanted || self.easel.is_fading()) {
+            return None;
+        }
+        let now = Instant::now();
+        if now < self.next_frame {
+            return Some(self.next_frame);
+        }
+        // A frame that is a little late keeps the beat, and one that is very late starts a new one.
+        let on_the_beat = now - self.next_frame < self.period / 2;
+        self.next_frame = if on_the_beat { self.next_frame } else { now } + self.period;
+        self.asked = true;
+        self.send(Letter::Outside(Outside::Frame, now));
+        None
+    }
+
+    /// Takes a note, and says whether there is something new to draw.
+    pub fn take(&mut self, note: Note) -> bool {
+        let known = self.problems.list().len();
+        let new = match note {
+            Note::First(shot) => self.easel.show(shot, Time::ZERO, &mut self.problems),
+            Note::Frame { shot, time, more } => {
+                (self.asked, self.wanted) = (false, more);
+                self.easel.show(shot, time, &mut self.problems)
+            }
+            Note::Wanted => {
+                self.wanted = true;
+                false
+            }
+            Note::Ended => false,
+        };
+        for problem in &self.problems.list()[known..] {
+            self.send(Letter::Problem(problem.clone()));
+        }
+        new
+    }
+
+    /// Paces frames until the run ends, and calls `draw` for each that is new.
+    pub fn run_windowless(
+        mut self,
+        notes: &Receiver<Note>,
+        viewport: Viewport,
+        mut draw: impl FnMut(&mut Front),
+    ) {
+        self.begin(viewport);
+        loop {
+            let until = self.pace().map(|until| until.saturating_duration_since(Instant::now()));
+            match notes.recv_timeout(until.unwrap_or(Duration::MAX)) {
+                Ok(Note::Ended) => return,
+                Ok(note) => self.take(note).then(|| draw(&mut self)),
+                Err(_) => None,
+            };
+        }
+    }
+
+    fn send(&self, letter: Letter) {
+        // If the logic thread has ended, its last note is on its way.
+        let _ = self.logic.send(letter);
+    }
+}
+
+impl Drop for Front {
+    fn drop(&mut self) {
+        self.send(Letter::Close);
+    }
+}

@@ -1,0 +1,230 @@
+//! The logic thread: it runs the engine by the clock, and feeds the mixer and the front.
+
+use std::sync::Arc;
+use std::sync::mpsc::Receiver;
+use std::time::{Duration, Instant};
+
+use sonorama_audio::{Builder, Clip, Unplayable};
+use sonorama_core::Problem;
+use sonorama_dsl::tree::Tree;
+use sonorama_dsl::{Asset, Time};
+use sonorama_engine::{App, Engine, Outside};
+
+use super::Log;
+use super::clock::{Beat, Clock};
+use super::front::Note;
+use super::loader::Loader;
+use super::player::Player;
+
+/// The longest sleep, in seconds. Waking is how finished voices are freed and stalls are noticed.
+const NAP: f64 = 0.1;
+/// The sleep while commands wait for room in the mixer's queue.
+const RETRY: f64 = 0.002;
+/// How long the start waits for the audio device and for the first scene's recordings.
+const PATIENCE: Duration = Duration::from_secs(1);
+
+/// What other threads tell the logic thread.
+pub(super) enum Letter {
+    /// The front is ready, so time can begin.
+    Begin,
+    /// With the moment at which it happened.
+    Outside(Outside, Instant),
+    Loaded(Asset, Result<Clip, Unplayable>),
+    Problem(Problem),
+    /// The front has gone.
+    Close,
+}
+
+/// What the logic thread is given.
+pub(super) struct Parts {
+    pub builder: Builder,
+    pub player: Arc<Player>,
+    pub beats: rtrb::Consumer<Beat>,
+    pub loader: Loader,
+    pub inbox: Receiver<Letter>,
+    pub log: Log,
+}
+
+/// How a run went.
+pub(crate) struct Outcome {
+    pub engine_problems: usize,
+    /// Commands that reached the mixer after their time.
+    pub late: u64,
+}
+
+pub(super) struct Logic<'a> {
+    app: &'a mut dyn App,
+    engine: Engine,
+    parts: Parts,
+    notify: &'a dyn Fn(Note),
+    /// Letters that have come and are not yet dealt with.
+    letters: Vec<Letter>,
+    loading: usize,
+    problems_logged: usize,
+    /// The scene that the front has.
+    shown: Arc<Tree>,
+    /// The front knows that another frame is wanted.
+    front_knows: bool,
+}
+
+/// Silences the device and tells the front, however the thread ends.
+struct LastWord<'a>(Arc<Player>, &'a dyn Fn(Note));
+
+impl Drop for LastWord<'_> {
+    fn drop(&mut self) {
+        self.0.mute();
+        (self.1)(Note::Ended);
+        if std::thread::panicking() {
+            // Long enough for the device to play the fade.
+            std::thread::sleep(Duration::from_secs_f64(NAP));
+        }
+    }
+}
+
+impl Logic<'_> {
+    pub fn run(app: &mut dyn App, parts: Parts, notify: &dyn Fn(Note)) -> Outcome {
+        let _last_word = LastWord(parts.player.clone(), notify);
+        let engine = Engine::new(app);
+        notify(Note::First(engine.shot().clone()));
+        let mut logic = Logic {
+            shown: engine.shot().tree.clone(),
+            app,
+            engine,
+            parts,
+            notify,
+            letters: Vec::new(),
+            loading: 0,
+            problems_logged: 0,
+            front_knows: true,
+        };
+        if logic.wait_to_begin() {
+            logic.keep_time();
+        }
+        Outcome { engine_problems: logic.engine.problems().len(), late: logic.parts.player.late() }
+    }
+
+    /// Waits until picture and sound can begin together. Returns false if the front went first.
+    fn wait_to_begin(&mut self) -> bool {
+        self.feed();
+        let (asked, mut front_ready) = (Instant::now(), false);
+        loop {
+            let sound_ready = self.loading == 0 && self.parts.player.is_settled();
+            if front_ready && (sound_ready || asked.elapsed() > PATIENCE) {
+                return true;
+            }
+            match self.parts.inbox.recv_timeout(Duration::from_millis(5)) {
+                Ok(Letter::Begin) => front_ready = true,
+                Ok(Letter::Close) => return false,
+                Ok(Letter::Loaded(asset, clip)) => self.loaded(&asset, clip),
+                other => self.letters.extend(other),
+            }
+        }
+    }
+
+    fn keep_time(&mut self) {
+        let mut clock = Clock::new(self.wall());
+        // The first instant is at zero, whatever the device has asked for.
+        self.read_letters(&clock);
+        let mut silent_at = None;
+        loop {
+            let wall = self.wall();
+            let present = clock.read(wall, std::iter::from_fn(|| self.parts.beats.pop().ok()));
+            self.catch_up(present);
+            self.read_letters(&clock);
+            let now = self.engine.now();
+            let backlog = self.feed();
+            if clock.is_alone() {
+                self.parts.player.skip_to(now);
+            }
+            self.report();
+
+            let mut next = now + if backlog.is_some() { RETRY } else { NAP };
+            next = self.engine.next_instant().map_or(next, |due| next.min(due.next()));
+            if self.engine.has_ended() {
+                let silent_at = *silent_at.get_or_insert(now + Engine::LAST_FADE);
+                if clock.is_alone() || clock.heard(wall) > silent_at || now > silent_at + 1.0 {
+                    return;
+                }
+                next = now + 0.01;
+            }
+            self.parts.player.allow(backlog.unwrap_or(next));
+            let rest = Duration::from_secs_f64(clock.rest_until(self.wall(), next));
+            self.letters.extend(self.parts.inbox.recv_timeout(rest));
+        }
+    }
+
+    /// Runs the instants before `present`, sending each one's commands as soon as they are made.
+    fn catch_up(&mut self, present: Time) {
+        while let Some(due) = self.engine.next_instant().filter(|due| *due < present) {
+            self.engine.run_until(due.next(), self.app);
+            let backlog = self.feed();
+            self.parts.player.allow(backlog.unwrap_or(self.engine.now()));
+        }
+        self.engine.run_until(present, self.app);
+    }
+
+    /// Makes one instant of all the outside events that have come.
+    fn read_letters(&mut self, clock: &Clock) {
+        let now = self.engine.now();
+        let (mut happened, mut frame) = (false, false);
+        self.letters.extend(self.parts.inbox.try_iter());
+        for letter in std::mem::take(&mut self.letters) {
+            match letter {
+                Letter::Outside(outside, moment) => {
+                    happened = true;
+                    frame |= outside == Outside::Frame;
+                    let heard = clock.heard(self.parts.player.wall(moment));
+                    self.engine.push(outside, heard.min(now));
+                }
+                Letter::Loaded(asset, clip) => self.loaded(&asset, clip),
+                Letter::Problem(problem) => self.engine.problems_mut().report(problem),
+                Letter::Close => self.engine.end(),
+                Letter::Begin => {}
+            }
+        }
+        if happened {
+            self.engine.run_until(now.next(), self.app);
+            self.feed();
+        }
+        if frame {
+            let (shot, more) = (self.engine.shot().clone(), self.engine.wants_frames());
+            (self.shown, self.front_knows) = (shot.tree.clone(), more);
+            (self.notify)(Note::Frame { shot, time: now, more });
+        }
+    }
+
+    fn loaded(&mut self, asset: &Asset, clip: Result<Clip, Unplayable>) {
+        self.loading -= 1;
+        self.parts.builder.loaded(asset, clip, self.engine.now(), self.engine.problems_mut());
+    }
+
+    /// Passes commands to the mixer, and gives the time of the first that has to wait for room.
+    fn feed(&mut self) -> Option<Time> {
+        let Parts { builder, loader, .. } = &mut self.parts;
+        let (commands, problems) = self.engine.commands();
+        commands.for_each(|command| builder.apply(command, problems));
+        while let Some(asset) = builder.next_request() {
+            self.loading += 1;
+            loader.request(asset);
+        }
+        builder.collect(|voice| self.engine.forget(voice));
+        builder.flush()
+    }
+
+    /// Logs new problems, and wakes a front that is at rest if there is something to show.
+    fn report(&mut self) {
+        for problem in &self.engine.problems()[self.problems_logged..] {
+            (self.parts.log)(&problem.to_string());
+            self.problems_logged += 1;
+        }
+        let stale = !Arc::ptr_eq(&self.shown, &self.engine.shot().tree);
+        if !self.front_knows && (stale || self.engine.wants_frames()) {
+            self.front_knows = true;
+            (self.notify)(Note::Wanted);
+        }
+    }
+
+    fn wall(&self) -> f64 {
+        self.parts.player.wall(Instant::now())
+    }
+}

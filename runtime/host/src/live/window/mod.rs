@@ -1,0 +1,167 @@
+//! The front that has a window.
+
+mod input;
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use sonorama_dsl::Event;
+use sonorama_render::Screen;
+use winit::application::ApplicationHandler;
+use winit::dpi::LogicalSize;
+use winit::event::WindowEvent;
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
+use winit::window::{Window, WindowId};
+
+use super::front::{Front, Note};
+use crate::Error;
+use crate::program::Setup;
+
+/// How long to wait before trying again to show a frame that could not be shown.
+const RETRY: Duration = Duration::from_millis(100);
+
+/// A connection to the desktop.
+pub(super) struct Desktop(EventLoop<Note>);
+
+/// Connects, and gives the means for another thread to send notes.
+pub(super) fn connect() -> Result<(Desktop, impl Fn(Note) + Send), Error> {
+    // winit panics when a library that it loads is missing, and off the main thread.
+    let events =
+        std::panic::catch_unwind(|| EventLoop::with_user_event().build()).map_err(|_| {
+            Error::new(
+                "cannot open a window. Call `run` from the main thread, and on Linux install \
+             libxkbcommon-x11 (on Debian: libxkbcommon-x11-0)",
+            )
+        })?;
+    let events = events.map_err(no_window)?;
+    let proxy = events.create_proxy();
+    Ok((Desktop(events), move |note| drop(proxy.send_event(note))))
+}
+
+fn no_window(cause: impl std::fmt::Display) -> Error {
+    // winit starts its message with the place in its own source.
+    let cause = cause.to_string();
+    let cause = cause
+        .split_once(".rs:")
+        .and_then(|(_, rest)| rest.split_once(' '))
+        .map_or(&*cause, |(_, rest)| rest);
+    Error::new(format_args!(
+        "cannot open a window: {}. Run it where there is a display, or with no window through \
+         `Program::sound_only` or `Program::sim`",
+        cause.trim_end_matches('.')
+    ))
+}
+
+impl Desktop {
+    /// Shows the program until its window is closed or it quits.
+    pub fn run(self, front: Front, setup: &Setup) -> Result<(), Error> {
+        let keyboard = input::Translator::default();
+        let mut app = Windowed { front, setup, keyboard, open: None, retry: None, result: Ok(()) };
+        self.0.run_app(&mut app).map_err(no_window)?;
+        app.result
+    }
+}
+
+struct Windowed<'a> {
+    front: Front,
+    setup: &'a Setup,
+    keyboard: input::Translator,
+    open: Option<(Screen, Arc<Window>)>,
+    /// When to draw again, because the last frame was not shown.
+    retry: Option<Instant>,
+    result: Result<(), Error>,
+}
+
+impl Windowed<'_> {
+    fn open(&mut self, events: &ActiveEventLoop) -> Result<(), Error> {
+        let size = LogicalSize::<f32>::from(self.setup.viewport.size.to_array());
+        let wanted =
+            Window::default_attributes().with_title(&self.setup.title).with_inner_size(size);
+        let window = Arc::new(events.create_window(wanted).map_err(no_window)?);
+        let screen = pollster::block_on(Screen::new(window.clone())).map_err(Error::new)?;
+        self.follow_monitor(&window);
+        self.front.begin(input::viewport(&window));
+        self.open = Some((screen, window));
+        Ok(())
+    }
+
+    /// Paces frames at the monitor's rate, since not every driver makes presenting wait for it.
+    fn follow_monitor(&mut self, window: &Window) {
+        let rate = window.current_monitor().and_then(|monitor| monitor.refresh_rate_millihertz());
+        if let Some(millihertz @ 20_000..) = rate {
+            self.front.period = Duration::from_secs(1000) / millihertz;
+        }
+    }
+
+    fn draw(&mut self) -> Result<(), Error> {
+        let Some((screen, window)) = &mut self.open else { return Ok(()) };
+        let (easel, size) = (&self.front.easel, window.inner_size());
+        let shown = screen.draw(&easel.stage, easel.time, size.width, size.height);
+        self.retry = (!shown.map_err(Error::new)?).then(|| Instant::now() + RETRY);
+        Ok(())
+    }
+
+    fn redraw(&self) {
+        self.open.iter().for_each(|(_, window)| window.request_redraw());
+    }
+
+    fn end_if_failed(&mut self, result: Result<(), Error>, events: &ActiveEventLoop) {
+        if result.is_err() {
+            self.result = result;
+            events.exit();
+        }
+    }
+}
+
+impl ApplicationHandler<Note> for Windowed<'_> {
+    fn resumed(&mut self, events: &ActiveEventLoop) {
+        if self.open.is_none() {
+            let opened = self.open(events);
+            self.end_if_failed(opened, events);
+        }
+    }
+
+    fn user_event(&mut self, events: &ActiveEventLoop, note: Note) {
+        if let Note::Ended = note {
+            events.exit();
+        } else if self.front.take(note) {
+            self.redraw();
+        }
+    }
+
+    fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        let Some(window) = self.open.as_ref().map(|(_, window)| window.clone()) else { return };
+        match event {
+            WindowEvent::CloseRequested | WindowEvent::Destroyed => events.exit(),
+            WindowEvent::RedrawRequested => {
+                let drawn = self.draw();
+                self.end_if_failed(drawn, events);
+            }
+            WindowEvent::Resized(_) | WindowEvent::ScaleFactorChanged { .. } => {
+                self.front.input(Event::Resize(input::viewport(&window)));
+                self.redraw();
+            }
+            WindowEvent::Moved(_) => self.follow_monitor(&window),
+            other => {
+                let scale = window.scale_factor();
+                self.keyboard.translate(other, scale, |event| self.front.input(event));
+            }
+        }
+    }
+
+    fn about_to_wait(&mut self, events: &ActiveEventLoop) {
+        if self.open.is_none() {
+            return;
+        }
+        if self.retry.take_if(|retry| *retry <= Instant::now()).is_some() {
+            self.redraw();
+        }
+        let wake = [self.front.pace(), self.retry].into_iter().flatten().min();
+        events.set_control_flow(wake.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
+    }
+
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        // The surface must go while the connection to the desktop is still there.
+        self.open = None;
+    }
+}

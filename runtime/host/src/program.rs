@@ -1,0 +1,117 @@
+//! A state, its `update` and its `view`.
+
+use std::panic::Location;
+use std::path::Path;
+
+use sonorama_dsl::tree::{Message, Tree};
+use sonorama_dsl::{Scene, Viewport, vec2};
+use sonorama_engine::App;
+
+use crate::Sim;
+use crate::assets::Assets;
+
+/// A whole program, ready to be run live or stepped in a [`Sim`].
+#[must_use]
+pub struct Program<State, Msg> {
+    pub(crate) app: Typed<State, Msg>,
+    pub(crate) setup: Setup,
+}
+
+/// What a program says about its surroundings.
+#[derive(Clone)]
+pub(crate) struct Setup {
+    pub title: String,
+    pub viewport: Viewport,
+    pub assets: Assets,
+    pub window: bool,
+}
+
+pub(crate) struct Typed<State, Msg> {
+    pub state: State,
+    update: Update<State, Msg>,
+    view: Box<dyn Fn(&State) -> Tree + Send>,
+}
+
+type Update<State, Msg> = Box<dyn FnMut(&mut State, Msg) + Send>;
+
+impl<State, Msg: 'static> App for Typed<State, Msg> {
+    fn update(&mut self, message: Message) {
+        let message = message.downcast().expect("a scene's messages are of its own type");
+        (self.update)(&mut self.state, *message);
+    }
+
+    fn view(&self) -> Tree {
+        (self.view)(&self.state)
+    }
+}
+
+impl<State, Msg: 'static> Program<State, Msg> {
+    /// A program that starts in `state`. `update` is called for each message, and `view` after
+    /// each instant that had one.
+    #[track_caller]
+    pub fn new(
+        state: State,
+        update: impl FnMut(&mut State, Msg) + Send + 'static,
+        view: impl Fn(&State) -> Scene<Msg> + Send + 'static,
+    ) -> Self {
+        let view = Box::new(move |state: &State| view(state).into_tree());
+        let setup = Setup {
+            title: "Sonorama".into(),
+            viewport: Viewport::default(),
+            assets: Assets::find(Path::new(Location::caller().file())),
+            window: true,
+        };
+        Program { app: Typed { state, update: Box::new(update), view }, setup }
+    }
+
+    /// The window's title. The default is "Sonorama".
+    pub fn title(mut self, title: impl Into<String>) -> Self {
+        self.setup.title = title.into();
+        self
+    }
+
+    /// The window's first size, in logical pixels, each held between 1 and 8,192. The default is
+    /// 1280 by 720.
+    pub fn size(mut self, width: u32, height: u32) -> Self {
+        let [width, height] = [width, height].map(|side| side.clamp(1, 8192) as f32);
+        self.setup.viewport.size = vec2(width, height);
+        self
+    }
+
+    /// Reads files from this folder, instead of from the `assets/` that lies beside the executable
+    /// or beside the program's `Cargo.toml`.
+    pub fn assets(mut self, folder: impl AsRef<Path>) -> Self {
+        self.setup.assets = Assets::at(folder.as_ref());
+        self
+    }
+
+    /// Runs live with no window, so with no need of a display or a GPU. Frames still come, at 60 a
+    /// second.
+    pub fn sound_only(mut self) -> Self {
+        self.setup.window = false;
+        self
+    }
+
+    /// Steps it by hand, with no window or sound card.
+    pub fn sim(self) -> Sim<State, Msg> {
+        Sim::new(self)
+    }
+
+    /// Runs it in a window, with sound, until the window is closed or the scene holds a
+    /// [`quit`](crate::quit). Call it once, from the main thread.
+    ///
+    /// With no audio device it warns and runs silently, until there is one.
+    ///
+    /// # Errors
+    /// If there is no display or no GPU adapter.
+    ///
+    /// # Panics
+    /// If `update` or `view` does: the sound is silenced, and that panic goes on from here.
+    #[cfg(any(feature = "window", feature = "sound"))]
+    pub fn run(mut self) -> Result<(), crate::Error>
+    where
+        State: Send,
+    {
+        crate::live::run(&mut self.app, &self.setup).map(drop)
+    }
+}

@@ -1,0 +1,146 @@
+//! Running a program by hand, for tests.
+
+pub(crate) mod frames;
+pub(crate) mod offline;
+mod person;
+
+use sonorama_core::Problem;
+use sonorama_dsl::{SceneText, Time};
+use sonorama_engine::Trace;
+
+use self::frames::FrameGrid;
+use self::offline::{Ear, Offline};
+use crate::program::Typed;
+use crate::{Audio, Program};
+
+/// A program on a stepped clock, with the engine, mixer and renderer that its window would have.
+/// Make one with [`Program::sim`].
+///
+/// It needs no display or sound card, and uses the GPU only for a picture. The same steps always
+/// give the same states, trace and sound.
+///
+/// ```
+/// use sonorama::prelude::*;
+///
+/// let view = |_: &u32| scene().with(metro("beat", 0.25, |tick| tick));
+/// let mut sim = Program::new(0, |beats, _| *beats += 1, view).sim();
+/// sim.run(1.0);
+/// assert_eq!(*sim.state(), 4);
+/// ```
+pub struct Sim<State, Msg> {
+    app: Typed<State, Msg>,
+    offline: Offline,
+    /// Seconds asked for but not yet run: less than half a sample, either way.
+    owed: f64,
+}
+
+impl<State, Msg: 'static> Sim<State, Msg> {
+    pub(crate) fn new(Program { app, setup }: Program<State, Msg>) -> Self {
+        Sim { offline: Offline::new(&app, &setup), app, owed: 0.0 }
+    }
+
+    /// Sets how many frames come in a second, from the next frame on. The default is 60.
+    ///
+    /// # Panics
+    /// Unless it is from 0.01 to 1,000.
+    #[must_use]
+    #[track_caller]
+    pub fn frame_rate(mut self, rate: f64) -> Self {
+        assert!(FrameGrid::RATES.contains(&rate), "a frame rate is 0.01 to 1000, not {rate}");
+        self.offline.frames.set_rate(rate);
+        self
+    }
+
+    /// Pretends that sound takes this many seconds to reach the speakers, so that the `heard` of
+    /// frames and inputs trails their `time`. The default is 0. Samples are not delayed.
+    ///
+    /// # Panics
+    /// If it is negative or not finite.
+    #[must_use]
+    #[track_caller]
+    pub fn latency(mut self, seconds: f64) -> Self {
+        self.offline.latency = checked(seconds);
+        self
+    }
+
+    /// Advances over `[now, now + seconds)`, so what is due at the very end is left for the next
+    /// call. Fractions of a sample add up from call to call.
+    ///
+    /// # Panics
+    /// If `seconds` is negative or not finite.
+    #[track_caller]
+    pub fn run(&mut self, seconds: f64) {
+        self.advance(seconds, &mut |_| {});
+    }
+
+    /// As [`run`](Self::run), and returns the sound of that time.
+    #[track_caller]
+    pub fn listen(&mut self, seconds: f64) -> Audio {
+        let mut audio = Audio::starting(self.now());
+        self.advance(seconds, &mut |frames| audio.extend(frames.iter().copied()));
+        audio
+    }
+
+    #[track_caller]
+    fn advance(&mut self, seconds: f64, ear: Ear) {
+        let seconds = checked(seconds) + self.owed;
+        let end = self.now() + seconds.max(0.0);
+        self.owed = seconds - end.since(self.now());
+        self.offline.advance(end, &mut self.app, ear);
+    }
+
+    /// Gives `update` a message, at the present time, when the `Sim` next advances.
+    pub fn send(&mut self, message: Msg) {
+        self.offline.engine.send(Box::new(message));
+    }
+
+    /// The present time. All that came before it has happened.
+    pub fn now(&self) -> Time {
+        self.offline.now()
+    }
+
+    /// The program's state.
+    pub fn state(&self) -> &State {
+        &self.app.state
+    }
+
+    /// The newest scene, as text.
+    pub fn scene(&self) -> SceneText {
+        SceneText::new(&self.offline.engine.shot().tree)
+    }
+
+    /// What has started, struck, faded, fired and been cancelled so far.
+    pub fn trace(&self) -> &Trace {
+        self.offline.engine.trace()
+    }
+
+    /// The mistakes in the scenes so far, each once. Those in shapes are found at frames.
+    pub fn problems(&self) -> &[Problem] {
+        self.offline.engine.problems()
+    }
+
+    /// Whether the scene has held a [`quit`](crate::quit). After that, time passes in silence and
+    /// no message is sent.
+    pub fn has_quit(&self) -> bool {
+        self.offline.engine.has_ended()
+    }
+
+    /// Draws the last frame, or the first scene if there has been none, at a size in pixels. It
+    /// changes nothing that follows.
+    ///
+    /// # Errors
+    /// If there is no GPU adapter, not even a software one, or the size is zero or too large.
+    #[cfg(feature = "render")]
+    pub fn picture(&mut self, width: u32, height: u32) -> Result<crate::Image, crate::Error> {
+        self.offline.picture(width, height)
+    }
+}
+
+#[track_caller]
+fn checked(seconds: f64) -> f64 {
+    assert!(
+        seconds.is_finite() && seconds >= 0.0,
+        "a duration is 0 or more seconds, not {seconds}"
+    );
+    seconds
+}

@@ -1,0 +1,64 @@
+//! What a person can do, done to a [`Sim`].
+
+use sonorama_dsl::{Button, Event, Key, Vec2, Viewport, vec2};
+use sonorama_engine::Outside;
+
+use super::Sim;
+
+/// Each of these takes effect at the present time, when the `Sim` next advances, and goes through
+/// the same rules as a window's input.
+impl<State, Msg: 'static> Sim<State, Msg> {
+    /// Gives it any event, such as half of a drag.
+    pub fn input(&mut self, event: Event) {
+        self.offline.push(Outside::Input(event));
+    }
+
+    /// Presses a key and holds it. That types no text.
+    pub fn press(&mut self, key: Key) {
+        self.input(Event::KeyDown(key));
+    }
+
+    /// Lets go of a key.
+    pub fn release(&mut self, key: Key) {
+        self.input(Event::KeyUp(key));
+    }
+
+    /// Presses a key and lets go. `view` sees the state after each.
+    pub fn tap(&mut self, key: Key) {
+        self.press(key);
+        self.release(key);
+    }
+
+    /// Types text, one character at a time. That presses no keys.
+    pub fn type_text(&mut self, text: &str) {
+        text.chars().for_each(|letter| self.input(Event::Text(letter.into())));
+    }
+
+    /// Moves the pointer to a place, in logical pixels from the top left. The program is told at
+    /// the next frame or button.
+    pub fn point(&mut self, at: impl Into<Vec2>) {
+        self.input(Event::PointerMove(at.into()));
+    }
+
+    /// Moves the pointer to a place, and presses and releases the left button there.
+    pub fn click(&mut self, at: impl Into<Vec2>) {
+        self.point(at);
+        self.input(Event::PointerDown(Button::Left));
+        self.input(Event::PointerUp(Button::Left));
+    }
+
+    /// Turns the wheel by some notches, positive away from the person.
+    pub fn wheel(&mut self, notches: f32) {
+        self.input(Event::Wheel(vec2(0.0, notches)));
+    }
+
+    /// Gives the window a size in logical pixels, at a scale of 1.
+    pub fn resize(&mut self, width: u32, height: u32) {
+        self.input(Event::Resize(Viewport { size: vec2(width as f32, height as f32), scale: 1.0 }));
+    }
+
+    /// Gives the window the keyboard, or takes it away, which releases all that is held.
+    pub fn focus(&mut self, focused: bool) {
+        self.input(Event::Focus(focused));
+    }
+}

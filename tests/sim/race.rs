@@ -1,0 +1,49 @@
+//! The `race` example.
+
+#[path = "../../examples/race/game/mod.rs"]
+mod game;
+
+use sonorama::prelude::*;
+
+use crate::support::*;
+
+#[test]
+fn it_counts_down_in_chimes_and_drives_itself_round() {
+    let mut sim = game::program().sim();
+    let heard = sim.listen(45.0);
+    assert_eq!(samples(sim.trace().only("chime").times()), [0, 48_000, 96_000, 144_000]);
+    assert!(sim.state().cars.iter().all(|car| car.along > 800.0), "{:?}", sim.state().cars);
+    for name in ["engine", "tyres", "brakes", "hit", "crowd", "wind", "music", "announcer"] {
+        assert!(!sim.trace().only(name).is_empty(), "no {name}");
+    }
+    assert!((-30.0..-14.0).contains(&heard.level()), "{}", heard.level());
+    assert_eq!(problems(&sim), [""; 0]);
+}
+
+#[test]
+fn a_key_takes_the_wheel_and_r_starts_again() {
+    let mut sim = game::program().sim();
+    sim.run(5.0);
+    sim.press(Key::Up);
+    sim.press(Key::Left);
+    sim.run(3.0);
+    assert!(sim.state().cars[0].position.x < -6.0);
+    assert!(!sim.trace().only("car:0/hit").is_empty());
+    sim.tap(Key::R);
+    sim.run(0.5);
+    assert_eq!(sim.state().cars[0].speed(), 0.0);
+    assert_eq!(samples(sim.trace().only("run:1/countdown/chime").times()), [384_000]);
+}
+
+#[test]
+fn it_sounds_the_same_however_the_time_is_divided() {
+    let whole = game::program().sim().listen(5.0);
+    let (mut sim, mut rng, mut parts) = (game::program().sim(), Rng::new(2), Vec::new());
+    while sim.now() < Time::from_seconds(5.0) {
+        parts.push(sim.listen(rng.range(0.0..0.03).into()));
+    }
+    let parts = joined(&parts);
+    let apart = whole.frames().flatten().zip(parts.frames().flatten()).map(|(a, b)| (a - b).abs());
+    assert!(apart.fold(0.0, f32::max) < 1e-5);
+    assert!(whole == game::program().sim().listen(5.0));
+}
