@@ -50,8 +50,10 @@ impl Ramp {
     /// Adds the start of `source`, times the ramp, to a span of `sum`.
     #[inline(always)]
     pub fn add(self, source: &Block, span: Range<usize>, sum: &mut Block) {
-        for (i, (sum, sample)) in sum[span.clone()].iter_mut().zip(source).enumerate() {
-            *sum += sample * self.at(span.start + i);
+        let (first, length) = (span.start, span.len());
+        let (sum, source) = (&mut sum[span], &source[..length]);
+        for i in 0..length {
+            sum[i] += source[i] * self.at(first.wrapping_add(i));
         }
     }
 }

@@ -51,6 +51,17 @@ impl Waiting {
         self.missed += now.since(self.reckoned).max(0.0) * f64::from(self.start.tone.pitch);
         self.reckoned = self.reckoned.max(now);
     }
+
+    fn is_too_late(&self, now: Time) -> bool {
+        self.start.voice.is_struck() && now > self.due + PATIENCE
+    }
+
+    fn complain(self, problems: &mut Problems) {
+        let Start { path, track: Some(file), .. } = self.start else { return };
+        let cause = format!("{file} was still loading, so it was not heard");
+        let remedy = format!("Put `preload({file})` in the scene ahead of the sound");
+        problems.report(Problem::new(path, cause, remedy));
+    }
 }
 
 impl Builder {
@@ -98,7 +109,12 @@ impl Builder {
                 None => self.send(time, Order::Bend(id, tone)),
             },
             Action::Stop(id, fade) => match self.waiting.remove(&id) {
-                Some(_) => self.unheard.push(id),
+                Some(voice) => {
+                    self.unheard.push(id);
+                    if voice.is_too_late(time) {
+                        voice.complain(problems);
+                    }
+                }
                 None => self.send(time, Order::Stop(id, samples(fade))),
             },
             Action::Listen(pose) => self.send(time, Order::Listen(pose)),
@@ -126,12 +142,11 @@ impl Builder {
 
         let wants = |_: &VoiceId, voice: &mut Waiting| voice.start.track.as_ref() == Some(asset);
         for (id, mut voice) in self.waiting.extract_if(.., wants).collect::<Vec<_>>() {
-            if voice.start.voice.is_struck() && now > voice.due + PATIENCE {
+            if voice.is_too_late(now) {
                 self.unheard.push(id);
+                // A file that failed has a problem already, and loading it sooner would not help.
                 if playable.is_some() {
-                    let cause = format!("{asset} was still loading, so it was not heard");
-                    let remedy = format!("Put `preload({asset})` in the scene ahead of the sound");
-                    problems.report(Problem::new(voice.start.path, cause, remedy));
+                    voice.complain(problems);
                 }
                 continue;
             }

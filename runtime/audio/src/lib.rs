@@ -34,6 +34,8 @@ mod playing;
 mod ramps;
 mod space;
 mod synth;
+#[cfg(test)]
+mod tests;
 
 use fearless_simd::Level;
 use rtrb::RingBuffer;

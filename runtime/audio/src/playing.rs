@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use fearless_simd::{Level, dispatch};
-use glam::Vec4;
+
 use sonorama_core::Start;
 use sonorama_dsl::tree::Tone;
 use sonorama_dsl::{Rng, Time, Voice};
@@ -130,12 +130,13 @@ impl Playing {
         let length = (self.until - now) as usize;
         let from = glide.at(first) * self.fade.level(now);
         let to = glide.at(first + length) * self.fade.level(self.until);
-        let slope = (to - from) / length as f32;
-        let base: Vec4 = from - slope * first as f32;
-        self.gains = [0, 1, 2].map(|gain| Ramp { base: base[gain], slope: slope[gain] });
+        let slope = (to - from) * (length as f32).recip();
+        let base = from - slope * first as f32;
+        let ramp = |gain: usize| Ramp { base: base[gain], slope: slope[gain] };
+        self.gains = [ramp(0), ramp(1), ramp(2)];
         self.pitch = glide.at(BLOCK / 2).w;
         if let Source::Lanes(part) = &self.source {
-            part.steer(banks, self.pitch, [self.gains[0], self.gains[1]]);
+            part.steer(banks, self.pitch, [ramp(0), ramp(1)]);
         }
         self.until
     }

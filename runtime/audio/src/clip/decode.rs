@@ -26,7 +26,7 @@ const CONVERT: &str = "Save it again as WAV, AIFF, FLAC, MP3, Ogg Vorbis, AAC or
 pub fn decode(bytes: Vec<u8>) -> Result<Clip, Unplayable> {
     // The decoders trust some fields of a damaged header, and panic on them.
     std::panic::catch_unwind(|| read(bytes, MOST_FRAMES))
-        .unwrap_or_else(|_| Err(unplayable("is damaged", CONVERT)))
+        .unwrap_or_else(|_| Err(unplayable("cannot be decoded", CONVERT)))
 }
 
 fn read(bytes: Vec<u8>, most_frames: usize) -> Result<Clip, Unplayable> {
@@ -128,9 +128,24 @@ fn too_long() -> Unplayable {
 
 fn refused(error: Error) -> Unplayable {
     let cause = match error {
-        Error::Unsupported(what) => format!("is in no format that can be played ({what})"),
+        Error::Unsupported(_) => "is in no format that can be played".into(),
         Error::IoError(_) => "ends before its sound begins".into(),
-        error => format!("is damaged ({error})"),
+        error => format!("cannot be decoded ({error})"),
     };
     unplayable(cause, CONVERT)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_that_does_not_state_its_length_is_stopped_at_the_limit() {
+        let (sample_rate, sample_format) = (8000, hound::SampleFormat::Int);
+        let spec = hound::WavSpec { channels: 1, sample_rate, bits_per_sample: 16, sample_format };
+        let mut bytes = spec.into_header_for_infinite_file();
+        bytes.extend([1; 2 * 5000]);
+        assert_eq!(read(bytes.clone(), 5000).unwrap().0.mid.len(), 5000);
+        assert!(read(bytes, 4999).unwrap_err().cause.starts_with("is longer than"));
+    }
 }

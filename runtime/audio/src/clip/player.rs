@@ -1,7 +1,7 @@
 //! A read head on a clip.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, f32x16};
+use fearless_simd::{Level, dispatch, f32x16, i32x16, u32x16};
 
 use super::Clip;
 use super::sinc::{BEFORE, PHASE_BITS, TAPS};
@@ -74,30 +74,33 @@ impl Player {
     fn resample<S: Simd>(&self, simd: S, samples: &[f32], step: u64, out: &mut [[f32; LANES]]) {
         const BETWEEN: u32 = FRACTION_BITS - PHASE_BITS;
         let table = self.clip.0.table;
+        let strides = u32x16::from_fn(simd, |lane| lane as u32) * step as u32;
         let mut position = self.position;
         for out in out {
-            let mut products = [f32x16::splat(simd, 0.0); LANES];
-            for product in &mut products {
-                let frame = (position >> FRACTION_BITS) as usize;
-                let inside = samples.get(frame.wrapping_sub(BEFORE)..).and_then(<[_]>::first_chunk);
-                let taps = match inside {
-                    Some(taps) => f32x16::load_array_ref(simd, taps),
-                    None => f32x16::load_array(simd, self.taps_at_an_end(samples, frame)),
-                };
-                let [filter, change] = &table[(position as u32 >> BETWEEN) as usize];
-                let between = (position as u32 % (1 << BETWEEN)) as f32 / (1 << BETWEEN) as f32;
-                *product = taps * change.load(simd).mul_add(between, filter.load(simd));
-                position = position.wrapping_add(step);
-            }
-            // Each round halves the vectors by adding neighbours, until lane n is the sum of
-            // vector n. Every sum is taken in the same order, whichever lane it ends in.
-            for count in [8, 4, 2, 1] {
-                for n in 0..count {
-                    let (even, odd) = products[2 * n].deinterleave(products[2 * n + 1]);
-                    products[n] = even + odd;
+            // How far each of the sixteen places is from one filter of the table to the next.
+            let between = ((strides + position as u32) << PHASE_BITS) >> PHASE_BITS;
+            let between = f32x16::float_from(between.bitcast::<i32x16<S>>());
+            let between = (between * (1.0 / (1 << BETWEEN) as f32)).to_array();
+
+            let mut quarters = [f32x16::splat(simd, 0.0); 4];
+            for (quarter, between) in quarters.iter_mut().zip(between.as_chunks::<4>().0) {
+                let mut products = [f32x16::splat(simd, 0.0); 4];
+                for (product, &between) in products.iter_mut().zip(between) {
+                    let frame = (position >> FRACTION_BITS) as u32;
+                    let first = frame.wrapping_sub(BEFORE as u32) as usize;
+                    let taps = match samples.get(first..first.wrapping_add(TAPS)) {
+                        Some(taps) => f32x16::from_slice(simd, taps),
+                        None => {
+                            f32x16::load_array(simd, self.taps_at_an_end(samples, frame as usize))
+                        }
+                    };
+                    let [filter, change] = &table[(position as u32 >> BETWEEN) as usize];
+                    *product = taps * change.load(simd).mul_add(between, filter.load(simd));
+                    position = position.wrapping_add(step);
                 }
+                *quarter = fold(products);
             }
-            products[0].store_array(out);
+            fold(quarters).store_array(out);
         }
     }
 
@@ -115,4 +118,13 @@ impl Player {
             sample
         })
     }
+}
+
+/// Lays four vectors end to end and sums each run of four lanes. Done twice, it puts the sum of
+/// each of sixteen vectors in a lane, and adds in the same order whichever lane that is.
+#[inline(always)]
+fn fold<S: Simd>([a, b, c, d]: [f32x16<S>; 4]) -> f32x16<S> {
+    let (ab, cd) = (a.deinterleave(b), c.deinterleave(d));
+    let all = (ab.0 + ab.1).deinterleave(cd.0 + cd.1);
+    all.0 + all.1
 }

@@ -248,3 +248,46 @@ fn rotate<S: Simd>([a, b]: [V<S>; 2], [c, d]: [V<S>; 2]) -> [V<S>; 2] {
 fn tan<S: Simd>(x: V<S>) -> V<S> {
     x * (x * x - 15.0) / (x * x).mul_sub(6.0, 15.0)
 }
+
+#[cfg(test)]
+mod tests {
+    use fearless_simd::Level;
+
+    use super::super::{Part, mix};
+    use super::*;
+
+    /// The share of the power of bare, bright pulses that lies off their harmonics, in decibels.
+    fn aliasing(hz: f32) -> f32 {
+        const LENGTH: usize = 8192;
+        let recipe = Recipe { hz, bright: 0.95, dry: 0.1, ..Recipe::default() };
+        let (mut part, mut banks) = (Part::new([recipe], Rng::new(1)), Vec::new());
+        part.seat(&mut banks);
+        part.steer(&mut banks, 1.0, [Ramp::across(1.0, 1.0); 2]);
+        let (mut sums, mut samples) = ([Default::default(); BLOCK], Vec::new());
+        while samples.len() < LENGTH {
+            let mut ears = [[0.0; BLOCK]; 2];
+            mix(Level::new(), &mut banks, 0..BLOCK, &mut sums, &mut ears);
+            samples.extend(ears[0]);
+        }
+        for (n, sample) in samples.iter_mut().enumerate() {
+            *sample *= (PI * n as f32 / LENGTH as f32).sin().powi(6);
+        }
+        let fft = realfft::RealFftPlanner::new().plan_fft_forward(LENGTH);
+        let mut bins = fft.make_output_vec();
+        fft.process(&mut samples, &mut bins).unwrap();
+        let (mut on, mut off) = (0.0, 0.0);
+        for (bin, value) in bins.iter().enumerate() {
+            let at = bin as f32 * RATE / LENGTH as f32;
+            let near = (at - (at / hz).round().max(1.0) * hz).abs() < 40.0;
+            *if near { &mut on } else { &mut off } += value.norm_sqr();
+        }
+        10.0 * (off / on).log10()
+    }
+
+    #[test]
+    fn pulses_are_harmonic_with_no_aliasing_or_dc_at_any_frequency() {
+        for hz in [171.0, 613.0, 1283.0, 2567.0, 5003.0, 11_111.0, 17_777.0] {
+            assert!(aliasing(hz) < -70.0, "{hz} Hz: {} dB", aliasing(hz));
+        }
+    }
+}

@@ -8,15 +8,15 @@ use super::recipe::{Band, Recipe, Wander};
 /// Four unequal cylinders fire into an exhaust that booms and rings, with a rasp at each firing.
 pub const ENGINE: Recipe = Recipe {
     hz: 80.0,
-    bright: 0.9,
-    uneven: 0.3,
-    dry: 0.04,
-    noise_hz: 1500.0,
-    rasp: 5.0,
+    bright: 0.91,
+    uneven: 0.42,
+    dry: 0.028,
+    noise_hz: 1800.0,
+    rasp: 6.0,
     bands: [
-        Band { hz: 110.0, width: 0.7, pulses: 0.11, noise: 0.2 },
-        Band { hz: 400.0, width: 0.25, pulses: 0.2, noise: 0.2 },
-        Band { hz: 1500.0, width: 0.9, pulses: 0.04, noise: 0.045 },
+        Band { hz: 110.0, width: 0.7, pulses: 0.1, noise: 0.2 },
+        Band { hz: 400.0, width: 0.25, pulses: 0.135, noise: 0.2 },
+        Band { hz: 1600.0, width: 1.0, pulses: 0.035, noise: 0.055 },
     ],
     wanders: [
         Wander { hz: 1.3, level: 0.05, pulses: 0.003, bands: [0.0, 0.02, 0.0] },
@@ -34,9 +34,9 @@ pub const TYRES: Recipe = Recipe {
     noise_hz: 1100.0,
     rasp: 0.25,
     bands: [
-        Band { hz: 85.0, width: 0.9, pulses: 0.0, noise: 1.0 },
-        Band { hz: 220.0, width: 0.2, pulses: 0.0, noise: 0.6 },
-        Band { hz: 900.0, width: 0.7, pulses: 0.0, noise: 0.45 },
+        Band { hz: 85.0, width: 0.9, pulses: 0.0, noise: 1.15 },
+        Band { hz: 220.0, width: 0.2, pulses: 0.0, noise: 0.7 },
+        Band { hz: 900.0, width: 0.7, pulses: 0.0, noise: 0.5 },
     ],
     wanders: [
         Wander { hz: 0.8, level: 0.06, pulses: 0.0, bands: [0.05, 0.0, 0.04] },
@@ -54,14 +54,14 @@ pub const BRAKES: Recipe = Recipe {
     noise_hz: 4000.0,
     rasp: 1.0,
     bands: [
-        Band { hz: 1170.0, width: 0.07, pulses: 0.0, noise: 0.3 },
-        Band { hz: 2380.0, width: 0.08, pulses: 0.0, noise: 0.15 },
-        Band { hz: 3400.0, width: 0.8, pulses: 0.0, noise: 0.02 },
+        Band { hz: 1170.0, width: 0.08, pulses: 0.0, noise: 0.42 },
+        Band { hz: 2380.0, width: 0.09, pulses: 0.0, noise: 0.19 },
+        Band { hz: 3400.0, width: 0.8, pulses: 0.0, noise: 0.028 },
     ],
     wanders: [
         Wander { hz: 2.5, level: 0.15, pulses: 0.035, bands: [0.035, 0.035, 0.0] },
         Wander { hz: 23.0, level: 0.3, pulses: 0.018, bands: [0.02, 0.02, 0.0] },
-        Wander { hz: 190.0, level: 0.3, pulses: 0.02, bands: [0.0, 0.0, 0.0] },
+        Wander { hz: 190.0, level: 0.35, pulses: 0.03, bands: [0.0, 0.0, 0.0] },
     ],
 };
 
@@ -74,12 +74,12 @@ pub const WIND: Recipe = Recipe {
     noise_hz: 500.0,
     rasp: 0.0,
     bands: [
-        Band { hz: 230.0, width: 1.3, pulses: 0.0, noise: 0.7 },
-        Band { hz: 560.0, width: 0.09, pulses: 0.0, noise: 1.3 },
-        Band { hz: 1040.0, width: 0.06, pulses: 0.0, noise: 0.8 },
+        Band { hz: 230.0, width: 1.3, pulses: 0.0, noise: 0.85 },
+        Band { hz: 560.0, width: 0.09, pulses: 0.0, noise: 1.6 },
+        Band { hz: 1040.0, width: 0.06, pulses: 0.0, noise: 0.95 },
     ],
     wanders: [
-        Wander { hz: 0.6, level: 0.5, pulses: 0.0, bands: [0.4, 0.3, 0.27] },
+        Wander { hz: 0.75, level: 0.42, pulses: 0.0, bands: [0.4, 0.3, 0.27] },
         Wander { hz: 1.7, level: 0.27, pulses: 0.0, bands: [0.18, 0.1, 0.13] },
         Wander { hz: 8.0, level: 0.12, pulses: 0.0, bands: [0.08, 0.02, 0.02] },
     ],
@@ -94,8 +94,8 @@ const HUBBUB: Recipe = Recipe {
     noise_hz: 900.0,
     rasp: 0.0,
     bands: [
-        Band { hz: 480.0, width: 0.7, pulses: 0.0, noise: 0.32 },
-        Band { hz: 1250.0, width: 0.5, pulses: 0.0, noise: -0.13 },
+        Band { hz: 480.0, width: 0.7, pulses: 0.0, noise: 0.26 },
+        Band { hz: 1250.0, width: 0.5, pulses: 0.0, noise: -0.11 },
         Band { hz: 2600.0, width: 0.3, pulses: 0.0, noise: 0.06 },
     ],
     wanders: [
@@ -119,7 +119,7 @@ fn talker(height: f32) -> Recipe {
     let formant = |hz: f32, width: f32, gain: f32| Band {
         hz: hz * (0.92 + 0.25 * height),
         width,
-        pulses: 0.045 * gain,
+        pulses: 0.042 * gain,
         noise: 0.06 * gain,
     };
     Recipe {

@@ -10,14 +10,14 @@ use crate::block::{MidSide, Ramp};
 
 /// The body, and above it the panels. The signs balance, so that the blow leaves no DC.
 const BODY: [Mode; 8] = [
-    mode(58.0, -0.15, 0.6),
-    mode(87.0, 0.15, 0.42),
-    mode(139.0, 0.07, 0.3),
-    mode(233.0, 0.05, 0.24),
-    mode(417.0, 0.04, 0.22),
-    mode(731.0, 0.035, 0.2),
-    mode(1310.0, 0.03, 0.17),
-    mode(2270.0, 0.03, 0.14),
+    mode(58.0, -0.17, 0.65),
+    mode(87.0, 0.14, 0.55),
+    mode(139.0, 0.1, 0.45),
+    mode(233.0, 0.08, 0.38),
+    mode(417.0, 0.06, 0.32),
+    mode(731.0, 0.05, 0.27),
+    mode(1310.0, 0.04, 0.22),
+    mode(2270.0, 0.03, 0.16),
 ];
 
 pub struct Impact {
@@ -59,13 +59,13 @@ impl Synth for Impact {
 
         // Things break thick and fast at first, and then more seldom, more softly and duller.
         let age = index as f32 * TICK;
-        let force = (-age / 0.085).exp();
+        let force = (-age / 0.1).exp();
         self.crack *= 0.75;
-        if self.rng.chance(0.03 + 0.2 * force) {
+        if self.rng.chance(0.05 + 0.3 * force) {
             self.crack = self.rng.range(0.4..1.0);
         }
-        self.filter.set_cutoff(((900.0 + 3600.0 * force * self.crack) * pitch).min(HIGHEST_HZ));
-        let gain = 0.8 * force * (0.25 + 0.75 * self.crack) / pitch.clamp(0.25, 4.0).sqrt();
+        self.filter.set_cutoff(((700.0 + 3000.0 * force * self.crack) * pitch).min(HIGHEST_HZ));
+        let gain = 0.9 * force * (0.35 + 0.65 * self.crack) / pitch.clamp(0.25, 4.0).sqrt();
         let ramp = Ramp::across(std::mem::replace(&mut self.gain, gain), gain);
         for (i, sample) in mid.iter_mut().enumerate() {
             *sample += self.filter.filter_mono(self.noise.get_mono()) * ramp.at(i);

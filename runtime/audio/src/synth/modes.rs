@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use fundsp::biquad::BiquadCoefs;
 use fundsp::biquad_bank::BiquadBank;
-use fundsp::prelude32::{AudioNode, Frame, U8};
+use fundsp::prelude32::AudioNode;
 use fundsp::{F32x, Float};
 
 use crate::block::{BLOCK, Block};
@@ -31,26 +31,36 @@ pub const fn mode(hz: f32, size: f32, seconds: f32) -> Mode {
 pub struct Modes {
     bank: BiquadBank<F32x>,
     hz: F32x,
-    size: F32x,
     /// What is left of each after one sample.
     keep: F32x,
-    /// The pitch that the bank is tuned to, and the gains that go with it.
+    /// The sine and the cosine part of each mode at the last sample. Only these, and not the
+    /// bank's own state, mean the same at another frequency.
+    swing: [F32x; 2],
+    /// The pitch that the bank is tuned to, and the sine and cosine of each turn per sample.
     pitch: Option<f32>,
-    gains: F32x,
-    struck: bool,
+    turn: [F32x; 2],
+    /// What [`Modes::audible`] gave for the last block.
+    gains: Option<F32x>,
 }
 
 impl Modes {
+    /// Just struck, with every mode at the start of its first swing.
     pub fn new(modes: [Mode; 8]) -> Modes {
+        Modes::with_phases(modes, [0.0; 8])
+    }
+
+    /// With each mode this many turns into its swing. That clicks unless it is faded in.
+    pub fn with_phases(modes: [Mode; 8], turns: [f32; 8]) -> Modes {
         let each = |number: fn(Mode) -> f32| F32x::from(modes.map(number));
+        let (size, (sin, cos)) = (each(|mode| mode.size), (F32x::from(turns) * TAU).sin_cos());
         Modes {
             bank: BiquadBank::new(),
             hz: each(|mode| mode.hz),
-            size: each(|mode| mode.size),
             keep: each(|mode| 0.001_f32.powf(1.0 / (mode.seconds * RATE))),
+            swing: [size * sin, size * cos],
             pitch: None,
-            gains: F32x::ZERO,
-            struck: false,
+            turn: [F32x::ZERO; 2],
+            gains: None,
         }
     }
 
@@ -60,40 +70,48 @@ impl Modes {
         self.pitch = None;
     }
 
-    /// The next block. The strike is at the first sample of the first.
+    /// The next block.
     pub fn ring(&mut self, pitch: f32) -> Block {
-        let mut gains = self.gains;
-        if self.pitch != Some(pitch) {
-            self.tune(pitch);
-        }
-        let mut blow = 0.0;
-        if !self.struck {
-            (self.struck, gains, blow) = (true, self.gains, 1.0);
-        }
-        let slope = (self.gains - gains) / BLOCK as f32;
-        // A copy can stay in registers.
-        let mut bank = self.bank.clone();
-        let block = std::array::from_fn(|_| {
-            let input = Frame::<f32, U8>::from([std::mem::take(&mut blow); 8]);
+        let mut pushes = if self.pitch == Some(pitch) { [F32x::ZERO; 2] } else { self.tune(pitch) };
+        let audible = self.audible(pitch);
+        let mut gains = self.gains.replace(audible).unwrap_or(audible);
+        let slope = (audible - gains) * (1.0 / BLOCK as f32);
+        // Copies can stay in registers.
+        let (mut bank, mut past) = (self.bank.clone(), [F32x::ZERO; 2]);
+        let mut block = [0.0; BLOCK];
+        for sample in &mut block {
+            past = [F32x::from_frame(&bank.tick(&pushes[0].to_frame())), past[0]];
+            pushes = [pushes[1], F32x::ZERO];
             gains += slope;
-            (F32x::from_frame(&bank.tick(&input)) * gains).reduce_add()
-        });
+            *sample = (past[0] * gains).reduce_add();
+        }
+        let [sin, cos] = self.turn;
+        self.swing = [past[0], (past[0] * cos - past[1] * self.keep) / sin];
         self.bank = bank;
         block
     }
 
-    fn tune(&mut self, pitch: f32) {
-        let within = |x: F32x, low: f32, high: f32| x.max(low.into()).min(high.into());
+    /// Gains that fade out the modes at the ends of hearing.
+    fn audible(&self, pitch: f32) -> F32x {
+        let hz = self.hz * pitch;
+        within(hz * (2.0 / LOWEST_HZ) - 2.0, 0.0, 1.0)
+            * within(10.0 - hz * (10.0 / HIGHEST_HZ), 0.0, 1.0)
+    }
+
+    /// Empties the bank and tunes it. Returns the two inputs that set it swinging on from where
+    /// it was, with no change of amplitude or phase.
+    fn tune(&mut self, pitch: f32) -> [F32x; 2] {
         let hz = within(self.hz * pitch, LOWEST_HZ, HIGHEST_HZ);
         let (sin, cos) = (hz * (TAU / RATE)).sin_cos();
-        // A resonator that is retuned as it rings keeps its amplitude times this. Half of the
-        // scaling goes before it and half after, so the amplitude heard stays the same.
-        let scale = sin.sqrt();
-        let in_hearing = within(hz * (2.0 / LOWEST_HZ) - 2.0, 0.0, 1.0)
-            * within(10.0 - hz * (10.0 / HIGHEST_HZ), 0.0, 1.0);
         let (a1, a2) = (self.keep * cos * -2.0, self.keep * self.keep);
-        self.bank.set_coefs(BiquadCoefs::arbitrary(a1, a2, scale, F32x::ZERO, F32x::ZERO));
-        self.gains = self.size * scale * in_hearing;
-        self.pitch = Some(pitch);
+        let coefs = BiquadCoefs::arbitrary(a1, a2, F32x::ONE, F32x::ZERO, F32x::ZERO);
+        (self.bank, self.pitch, self.turn) =
+            (BiquadBank::with_coefs(coefs), Some(pitch), [sin, cos]);
+        let [now, ahead] = self.swing;
+        [self.keep * (now * cos + ahead * sin), -a2 * now]
     }
+}
+
+fn within(x: F32x, low: f32, high: f32) -> F32x {
+    x.max(low.into()).min(high.into())
 }

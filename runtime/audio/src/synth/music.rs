@@ -23,7 +23,7 @@ const HARMONY: [(u8, [u8; 3]); 8] = [
     (43, [55, 59, 62]),
 ];
 
-/// For each quaver, the note that the tune strikes, or 0.
+/// For each quaver, the note that the tune strikes, or 0 to hold the last.
 const TUNE: [[u8; 8]; 8] = [
     [76, 0, 0, 79, 76, 0, 74, 72],
     [76, 0, 0, 0, 72, 0, 69, 0],
@@ -44,8 +44,6 @@ struct Instrument {
     harmonics: [f32; 8],
     /// For the first to fall by 60 dB. The eighth takes a third as long.
     seconds: f32,
-    /// Quavers until it is damped.
-    quavers: u64,
     /// From −1 for the left to 1 for the right.
     side: f32,
 }
@@ -53,31 +51,24 @@ struct Instrument {
 const KEYS: Instrument = Instrument {
     harmonics: [0.07, 0.02, 0.008, 0.01, 0.002, 0.001, 0.001, 0.0],
     seconds: 2.6,
-    quavers: 3,
     side: 0.2,
 };
 const HARP: Instrument = Instrument {
     harmonics: [0.034, 0.02, 0.011, 0.005, 0.003, 0.002, 0.001, 0.001],
     seconds: 1.8,
-    quavers: 2,
     side: -0.4,
 };
 const BASS: Instrument = Instrument {
     harmonics: [0.075, 0.04, 0.016, 0.007, 0.003, 0.001, 0.0, 0.0],
     seconds: 3.0,
-    quavers: 3,
     side: 0.0,
 };
-const DRUM: Instrument = Instrument {
-    harmonics: [0.08, 0.03, 0.01, 0.0, 0.0, 0.0, 0.0, 0.0],
-    seconds: 0.28,
-    quavers: 1,
-    side: 0.0,
-};
+const DRUM: Instrument =
+    Instrument { harmonics: [0.08, 0.03, 0.01, 0.0, 0.0, 0.0, 0.0, 0.0], seconds: 0.28, side: 0.0 };
 
 /// The blocks that a note takes to speak, and to be damped.
-const ATTACK: f32 = 3.0;
-const RELEASE: f32 = 60.0;
+const ATTACK: u64 = 3;
+const RELEASE: u64 = 60;
 
 struct Note {
     modes: Modes,
@@ -104,31 +95,34 @@ impl Music {
     fn strike_quaver(&mut self, now: u64) {
         let (bar, quaver) = ((now / QUAVER / 8 % 8) as usize, (now / QUAVER % 8) as usize);
         let (root, chord) = HARMONY[bar];
-        self.strike(now, &HARP, chord[PICKING[quaver]]);
-        if TUNE[bar][quaver] != 0 {
-            self.strike(now, &KEYS, TUNE[bar][quaver]);
+        self.strike(now, &HARP, chord[PICKING[quaver]], if quaver == 7 { 1 } else { 2 });
+        let tune = &TUNE[bar][quaver..];
+        if tune[0] != 0 {
+            let held = tune[1..].iter().take_while(|&&note| note == 0).count();
+            self.strike(now, &KEYS, tune[0], 1 + held as u64);
         }
         match quaver {
-            0 | 3 => self.strike(now, &BASS, root),
-            6 => self.strike(now, &BASS, root + 7),
+            0 | 3 => self.strike(now, &BASS, root, 3),
+            6 => self.strike(now, &BASS, root + 7, 2),
             _ => {}
         }
         if quaver % 4 == 0 {
-            self.strike(now, &DRUM, 36);
+            self.strike(now, &DRUM, 36, 1);
         }
     }
 
-    fn strike(&mut self, now: u64, instrument: &Instrument, note: u8) {
+    fn strike(&mut self, now: u64, instrument: &Instrument, note: u8, quavers: u64) {
         // As from a player's hand, no two notes are quite alike.
         let hz = midi_hz(f32::from(note) + self.rng.range(-0.03..0.03));
-        let way = if self.rng.chance(0.5) { 1.0 } else { -1.0 };
-        let touch = way * self.rng.range(0.88..1.12);
-        let modes = Modes::new(std::array::from_fn(|n| {
+        let touch = self.rng.range(0.88..1.12);
+        let modes = std::array::from_fn(|n| {
             let seconds = instrument.seconds / (1.0 + n as f32 * 2.0 / 7.0);
             mode(hz * (n + 1) as f32, instrument.harmonics[n] * touch, seconds)
-        }));
+        });
+        let modes = Modes::with_phases(modes, std::array::from_fn(|_| self.rng.unit()));
         if let Some(free) = self.notes.iter_mut().find(|note| note.is_none()) {
-            let end = now + instrument.quavers * QUAVER;
+            // It is damped as the next begins, so the line is unbroken.
+            let end = now + quavers * QUAVER + RELEASE / 2;
             *free = Some(Note { modes, side: instrument.side, start: now, end });
         }
     }
@@ -146,9 +140,10 @@ impl Synth for Music {
         for slot in &mut self.notes {
             let Some(note) = slot else { continue };
             let level = |index: u64| {
-                ((index - note.start) as f32 / ATTACK).min((note.end - index) as f32 / RELEASE)
+                let rising = (index - note.start) as f32 / ATTACK as f32;
+                rising.min((note.end - index) as f32 / RELEASE as f32).min(1.0)
             };
-            let ramp = Ramp::across(level(index).min(1.0), level(index + 1).min(1.0));
+            let ramp = Ramp::across(level(index), level(index + 1));
             for (i, sample) in note.modes.ring(pitch).into_iter().enumerate() {
                 mid[i] += sample * ramp.at(i);
                 side[i] -= sample * ramp.at(i) * note.side;

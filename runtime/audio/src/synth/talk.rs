@@ -23,7 +23,7 @@ const VOWELS: [[f32; 3]; 5] = [
     [330.0, 800.0, 2350.0],
 ];
 /// The Q and the gain of each formant. The signs keep neighbours from cancelling between peaks.
-const FORMANTS: [(f32, f32); 3] = [(5.0, 0.075), (10.0, -0.05), (14.0, 0.035)];
+const FORMANTS: [(f32, f32); 3] = [(5.0, 0.09), (10.0, -0.06), (14.0, 0.042)];
 
 /// The closing of the mouth that begins a syllable.
 #[derive(Clone, Copy)]
