@@ -7,5 +7,5 @@ fn vertex(@builtin(vertex_index) corner: u32) -> @builtin(position) vec4f {
 
 @fragment
 fn fragment(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
-    return vec4f(encode(sky(pixel.xy), sky_grain(pixel.xy)), 1.0);
+    return vec4f(encode(sky(pixel.xy), sky_grain(dither(pixel.xy))), 1.0);
 }

@@ -1,6 +1,4 @@
-// What is the same for every shape in one picture. Positions in the shaders are along the world's
-// axes but measured from the eye, which keeps them precise far from the origin. Colours are in
-// linear light.
+// What is the same for every shape in one picture. Colours are in linear light.
 
 struct Frame {
     camera: Camera,
@@ -14,7 +12,7 @@ struct Camera {
     clip: mat4x4f,
     // From a pixel's (x, y, 1) to the direction that it looks in.
     rays: mat3x3f,
-    eye: vec3f,
+    eye: Eye,
     // One over the distance at which fog is complete, or 0.
     fog: f32,
 }

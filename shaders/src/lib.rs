@@ -14,11 +14,11 @@ macro_rules! programs {
 
 programs! {
     /// Draws instances of a mesh, lit, shadowed and fogged.
-    SHAPE: "frame", "dither", "encode", "sky", "place", "shadow", "light", "shape";
+    SHAPE: "eye", "frame", "dither", "encode", "sky", "place", "shadow", "light", "shape";
     /// Fills the picture with the sky, behind everything else.
-    BACKGROUND: "frame", "dither", "encode", "sky", "background";
+    BACKGROUND: "eye", "frame", "dither", "encode", "sky", "background";
     /// Draws instances of a mesh into one shadow map.
-    CASTER: "dither", "place", "caster";
+    CASTER: "eye", "place", "caster";
 }
 
 #[cfg(test)]

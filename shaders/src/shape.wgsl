@@ -2,13 +2,14 @@
 
 struct Surface {
     @builtin(position) pixel: vec4f,
-    // At the centroid, since a pixel's middle may lie far off a surface that is seen edge on.
-    @location(0) @interpolate(perspective, centroid) position: vec3f,
-    @location(1) @interpolate(perspective, centroid) normal: vec3f,
+    @location(0) position: vec3f,
+    @location(1) normal: vec3f,
     // Linear light, then opacity.
     @location(2) @interpolate(flat, either) paint: vec4f,
 }
 
+// A constant, so that a scene without fog pays nothing for it.
+override FOG: bool;
 // Samples in a pixel.
 const SAMPLES = 4.0;
 
@@ -31,14 +32,18 @@ fn fragment(surface: Surface) -> @location(0) vec4f {
     let pixel = surface.pixel.xy;
     let chance = dither(pixel);
     let normal = surface.normal * inverseSqrt(max(dot(surface.normal, surface.normal), 1e-30));
-    let lit = saturate(surface.paint.rgb * light(surface.position, normal, chance));
+    var root = sqrt(saturate(surface.paint.rgb * light(surface.position, normal, chance)));
+    var grain = 0.0;
 
     // Square roots are near enough to lightness that a dark fog closes in as evenly as a pale one.
-    let fog = smoothstep(0.0, 1.0, length(surface.position * frame.camera.fog));
-    let root = mix(sqrt(lit), sqrt(sky(pixel)), fog);
+    if FOG {
+        let fog = smoothstep(0.0, 1.0, length(surface.position * frame.camera.fog));
+        root = mix(root, sky(pixel), fog);
+        grain = fog * sky_grain(chance);
+    }
 
     // A fading shape covers only some of a pixel's samples, and is opaque in those. So it needs no
     // sorting, and a group that fades as one shows nothing of its inside.
     let coverage = floor(surface.paint.a * SAMPLES + chance) / SAMPLES;
-    return vec4f(encode(root * root, fog * sky_grain(pixel)), coverage);
+    return vec4f(encode(root, grain), coverage);
 }

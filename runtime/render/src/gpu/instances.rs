@@ -37,8 +37,8 @@ impl Instances {
         array_stride: ROW,
         step_mode: wgpu::VertexStepMode::Instance,
         attributes: &wgpu::vertex_attr_array![
-            2 => Float32x3, 3 => Float32x3, 4 => Float32x3, 5 => Float32x3,
-            6 => Unorm8x4, 7 => Float32,
+            5 => Float32x3, 6 => Float32x3, 7 => Float32x3, 8 => Float32x3,
+            9 => Unorm8x4, 10 => Float32,
         ],
     };
 

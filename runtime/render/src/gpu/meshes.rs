@@ -1,5 +1,6 @@
 //! The unit meshes, on the GPU.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 use super::device::Gpu;
@@ -17,18 +18,23 @@ impl Meshes {
     pub const LAYOUT: wgpu::VertexBufferLayout<'static> = wgpu::VertexBufferLayout {
         array_stride: size_of::<Vertex>() as u64,
         step_mode: wgpu::VertexStepMode::Vertex,
-        attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3],
+        attributes: &wgpu::vertex_attr_array![
+            0 => Float32x3, 1 => Float32x3, 2 => Float32x3, 3 => Float32x3, 4 => Float32,
+        ],
     };
 
     pub fn new(gpu: &Gpu) -> Meshes {
         let (mut vertices, mut indices) = (Vec::<Vertex>::new(), Vec::<u16>::new());
+        let mut known = HashMap::new();
         let mut add = |mesh, detail| {
+            let start = indices.len() as u32;
             // Indices count from the start of the buffer, since WebGL2 has no base vertex.
-            let (base, start) = (vertices.len(), indices.len() as u32);
-            for corner in triangles(mesh, detail).into_iter().flatten() {
-                let known = vertices[base..].iter().position(|vertex| *vertex == corner);
-                indices.push(known.map_or(vertices.len(), |at| base + at) as u16);
-                vertices.extend(known.is_none().then_some(corner));
+            for vertex in triangles(mesh, detail).into_iter().flatten() {
+                let key = (mesh as u8, detail as u8, bytemuck::bytes_of(&vertex).to_vec());
+                indices.push(*known.entry(key).or_insert_with(|| {
+                    vertices.push(vertex);
+                    vertices.len() as u16 - 1
+                }));
             }
             start..indices.len() as u32
         };

@@ -3,8 +3,10 @@
 //! [`Offscreen`] and [`Screen`] each own a device and a renderer, and differ only in where the
 //! picture goes.
 
+mod backdrop;
 mod device;
 mod error;
+mod eye;
 mod frame;
 mod instances;
 mod meshes;

@@ -1,4 +1,6 @@
-//! Every pipeline, made at the start so that no frame waits for one.
+//! The pipelines, and the layouts of what they bind.
+
+use std::cell::OnceCell;
 
 use super::device::Gpu;
 use super::instances::Instances;
@@ -9,15 +11,28 @@ pub(super) const DEPTH: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 /// Samples in a pixel. `shape.wgsl` has the same number.
 pub(super) const SAMPLES: u32 = 4;
 
+const MULTISAMPLE: wgpu::MultisampleState =
+    wgpu::MultisampleState { count: SAMPLES, mask: !0, alpha_to_coverage_enabled: false };
+const BUFFERS: &[Option<wgpu::VertexBufferLayout>] =
+    &[Some(Meshes::LAYOUT), Some(Instances::LAYOUT)];
+
 pub(super) struct Pipelines {
     /// The frame's uniform, the shadow maps and their sampler.
     pub frame_layout: wgpu::BindGroupLayout,
     /// One shadow map's uniform.
     pub map_layout: wgpu::BindGroupLayout,
     pub casters: Pair,
-    pub shadowed: Pair,
-    pub unshadowed: Pair,
     pub background: wgpu::RenderPipeline,
+    shape: Program,
+    /// By shadows, then by fog. Most programs only ever ask for one.
+    shapes: [[OnceCell<Pair>; 2]; 2],
+    targets: [Option<wgpu::ColorTargetState>; 1],
+}
+
+/// The parts of the shapes' shader that a scene may do without.
+pub(super) struct Look {
+    pub shadows: bool,
+    pub fog: bool,
 }
 
 /// The two ways to draw shapes in one pass. Partial coverage costs a GPU its early depth test, so
@@ -47,34 +62,35 @@ impl Pipelines {
         let shape = Program::new(device, "shapes", sonorama_shaders::SHAPE, &frame_layout);
         let sky = Program::new(device, "background", sonorama_shaders::BACKGROUND, &frame_layout);
 
-        let buffers = [Some(Meshes::LAYOUT), Some(Instances::LAYOUT)];
         // The shader's alpha is coverage. The picture's stays as it was cleared.
         let write_mask = wgpu::ColorWrites::COLOR;
         let targets = [Some(wgpu::ColorTargetState { format, blend: None, write_mask })];
-        let multisample = wgpu::MultisampleState { count: SAMPLES, ..Default::default() };
 
         let casters = Pair::new(|fading| {
-            let mut wanted = caster.pipeline(&buffers, &[], wgpu::CompareFunction::Less, &[]);
+            let mut wanted = caster.pipeline(BUFFERS, &[], wgpu::CompareFunction::Less, &[]);
             wanted.fragment = wanted.fragment.filter(|_| fading);
             device.create_render_pipeline(&wanted)
         });
-        let [unshadowed, shadowed] = [0.0, 1.0].map(|shadows| {
-            let constants = [("SHADOWS", shadows)];
-            Pair::new(|alpha_to_coverage_enabled| {
-                device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-                    multisample: wgpu::MultisampleState {
-                        alpha_to_coverage_enabled,
-                        ..multisample
-                    },
-                    ..shape.pipeline(&buffers, &targets, wgpu::CompareFunction::Greater, &constants)
-                })
-            })
-        });
         let background = device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            multisample,
+            multisample: MULTISAMPLE,
             ..sky.pipeline(&[], &targets, wgpu::CompareFunction::GreaterEqual, &[])
         });
-        Pipelines { frame_layout, map_layout, casters, shadowed, unshadowed, background }
+        let shapes = Default::default();
+        Pipelines { frame_layout, map_layout, casters, background, shape, shapes, targets }
+    }
+
+    /// Those that draw shapes for the camera. Both are made on the first call for a look, so that
+    /// no fade waits for one.
+    pub fn shapes(&self, gpu: &Gpu, Look { shadows, fog }: Look) -> &Pair {
+        let constants = [("SHADOWS", f64::from(shadows)), ("FOG", f64::from(fog))];
+        let make = |alpha_to_coverage_enabled| {
+            let nearer = wgpu::CompareFunction::Greater;
+            gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+                multisample: wgpu::MultisampleState { alpha_to_coverage_enabled, ..MULTISAMPLE },
+                ..self.shape.pipeline(BUFFERS, &self.targets, nearer, &constants)
+            })
+        };
+        self.shapes[usize::from(shadows)][usize::from(fog)].get_or_init(|| Pair::new(make))
     }
 }
 

@@ -2,11 +2,13 @@
 
 use sonorama_dsl::{Color, Time};
 
+use super::backdrop::Backdrop;
 use super::device::Gpu;
-use super::frame::{Frame, flat};
+use super::eye::Eye;
+use super::frame::Frame;
 use super::instances::Instances;
 use super::meshes::Meshes;
-use super::pipelines::{DEPTH, Pipelines, SAMPLES, depth_attachment};
+use super::pipelines::{DEPTH, Look, Pipelines, SAMPLES, depth_attachment};
 use super::shadows::{Shadows, SunView};
 use super::solids::Detail;
 use crate::Stage;
@@ -61,28 +63,30 @@ impl Renderer {
         let targets = targets.get_or_insert_with(|| Targets::new(gpu, size, self.format));
 
         let settings = stage.settings();
-        let sun_view = SunView::new(settings);
-        let frame = Frame::new(settings, sun_view, size);
+        let (backdrop, sun_view) = (Backdrop::new(settings, size[1]), SunView::new(settings));
+        let frame = Frame::new(settings, &backdrop, sun_view, size);
         gpu.queue.write_buffer(&self.frame, 0, bytemuck::bytes_of(&frame));
         instances.upload(gpu, stage, time);
 
         let mut calls = 0;
         let casts = settings.sun.shadows && settings.sun.strength > 0.0 && !instances.is_empty();
         if casts {
-            shadows.aim(gpu, &sun_view, settings.eye);
+            shadows.aim(gpu, &sun_view, Eye::new(settings, size[1]));
             calls += shadows.cast(encoder, pipelines, meshes, instances);
         }
 
-        let background = flat(settings.background);
-        let mut pass = targets.begin(encoder, output, background.unwrap_or(Color::BLACK));
+        let mut pass = targets.begin(encoder, output, backdrop.clear);
         pass.set_bind_group(0, &self.binding, &[]);
         let indices = meshes.bind(&mut pass, Detail::Fine);
-        let shapes = if casts { &pipelines.shadowed } else { &pipelines.unshadowed };
+        let shapes = pipelines.shapes(gpu, Look { shadows: casts, fog: settings.fog.is_some() });
         calls += instances.draw(&mut pass, shapes, indices);
         // The sky comes last, so that it is worked out only where it shows.
-        if background.is_none() {
+        if backdrop.rows > 0 {
+            pass.set_scissor_rect(0, 0, size[0], backdrop.rows);
             pass.set_pipeline(&pipelines.background);
             pass.draw(0..3, 0..1);
+            // OpenGL would cut the resolve to the scissor as well.
+            pass.set_scissor_rect(0, 0, size[0], size[1]);
             calls += 1;
         }
         calls

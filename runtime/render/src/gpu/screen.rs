@@ -22,6 +22,8 @@ pub struct Screen {
     surface: Option<wgpu::Surface<'static>>,
     /// The size that the surface is configured for, while that holds.
     size: Option<[u32; 2]>,
+    /// Whether a surface has ever been configured.
+    has_worked: bool,
     format: TextureFormat,
     renderer: Renderer,
     gpu: Gpu,
@@ -49,7 +51,8 @@ impl Screen {
             .ok_or_else(|| Cause::NoSurface("it has no format for sRGB colours".to_owned()))?;
         let renderer = Renderer::new(&gpu, format.remove_srgb_suffix());
         gpu.check()?;
-        Ok(Screen { surface: Some(surface), size: None, format, renderer, gpu, new_surface })
+        let surface = Some(surface);
+        Ok(Screen { surface, size: None, has_worked: false, format, renderer, gpu, new_surface })
     }
 
     /// Draws the stage at `time` and presents it, at this size in physical pixels. It first waits
@@ -68,7 +71,13 @@ impl Screen {
             return Ok(false);
         }
         let size = [width, height].map(|side| side.min(self.gpu.longest_side()));
-        let Some(frame) = self.acquire(size) else { return self.surface_failed().map(|_| false) };
+        let frame = match self.configure(size) {
+            Ok(()) => self.acquire(),
+            // A window that has never worked is not going to, and would stay blank with no word.
+            Err(error) if !self.has_worked => return Err(error),
+            Err(_) => None,
+        };
+        let Some(frame) = frame else { return self.surface_failed().map(|_| false) };
         let gpu = &self.gpu;
         let format = Some(self.format.remove_srgb_suffix());
         let view = wgpu::TextureViewDescriptor { format, ..Default::default() };
@@ -80,34 +89,34 @@ impl Screen {
         self.surface_failed().map(|failed| !failed)
     }
 
-    /// The next texture to show, from a surface that is made and configured as needed.
-    fn acquire(&mut self, size @ [width, height]: [u32; 2]) -> Option<wgpu::SurfaceTexture> {
-        if self.surface.is_none() {
-            (self.surface, self.size) = ((self.new_surface)().ok(), None);
+    /// Makes and configures the surface, as far as that is needed.
+    fn configure(&mut self, size @ [width, height]: [u32; 2]) -> Result<(), GpuError> {
+        if self.surface.is_some() && self.size == Some(size) {
+            return Ok(());
         }
-        let surface = self.surface.as_ref()?;
-        if self.size != Some(size) {
-            let plain = self.format.remove_srgb_suffix();
-            let configuration = wgpu::SurfaceConfiguration {
-                usage: wgpu::TextureUsages::RENDER_ATTACHMENT,
-                format: self.format,
-                color_space: wgpu::SurfaceColorSpace::Auto,
-                width,
-                height,
-                present_mode: wgpu::PresentMode::Fifo,
-                desired_maximum_frame_latency: 2,
-                alpha_mode: wgpu::CompositeAlphaMode::Auto,
-                view_formats: Vec::from_iter(self.format.is_srgb().then_some(plain)),
-            };
-            surface.configure(&self.gpu.device, &configuration);
-            // wgpu panics if a surface that failed to configure is asked for a texture.
-            if self.gpu.check().is_err() {
-                self.surface = None;
-                return None;
-            }
-            self.size = Some(size);
-        }
-        match surface.get_current_texture() {
+        // It is kept only if this succeeds: wgpu panics at a surface that it never configured.
+        let surface = self.surface.take().map_or_else(&self.new_surface, Ok)?;
+        let plain = self.format.remove_srgb_suffix();
+        let configuration = wgpu::SurfaceConfiguration {
+            usage: wgpu::TextureUsages::RENDER_ATTACHMENT,
+            format: self.format,
+            color_space: wgpu::SurfaceColorSpace::Auto,
+            width,
+            height,
+            present_mode: wgpu::PresentMode::Fifo,
+            desired_maximum_frame_latency: 2,
+            alpha_mode: wgpu::CompositeAlphaMode::Auto,
+            view_formats: Vec::from_iter(self.format.is_srgb().then_some(plain)),
+        };
+        surface.configure(&self.gpu.device, &configuration);
+        self.gpu.check()?;
+        (self.surface, self.size, self.has_worked) = (Some(surface), Some(size), true);
+        Ok(())
+    }
+
+    /// The next texture to show, if there is one now.
+    fn acquire(&mut self) -> Option<wgpu::SurfaceTexture> {
+        match self.surface.as_ref()?.get_current_texture() {
             CurrentSurfaceTexture::Success(frame) => return Some(frame),
             CurrentSurfaceTexture::Suboptimal(frame) => {
                 self.size = None;

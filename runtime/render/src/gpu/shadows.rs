@@ -9,6 +9,7 @@ use glam::{DVec2, Mat3, Mat4, Vec3, Vec4, Vec4Swizzles, vec3};
 use sonorama_dsl::tree::Settings;
 
 use super::device::Gpu;
+use super::eye::Eye;
 use super::instances::Instances;
 use super::meshes::Meshes;
 use super::pipelines::{DEPTH, Pipelines, depth_attachment};
@@ -23,8 +24,8 @@ const TEXELS: u32 = 1024;
 const AHEAD: f32 = 0.33;
 /// Metres along the sun's rays that the maps take in, half of them on each side of the eye.
 const DEPTH_RANGE: f32 = 4000.0;
-/// Maps move by this many texels: the period of the dither in a fading shadow.
-const STEP: f64 = 4.0;
+/// Maps move by this many texels: the period of the holes in a fading shadow.
+const STEP: f64 = 3.0;
 
 /// Where the maps lie. `frame.wgsl` reads this as `Shadows`.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -39,7 +40,7 @@ pub(super) struct SunView {
 #[repr(C)]
 struct Map {
     clip: Mat4,
-    eye: Vec4,
+    eye: Eye,
 }
 
 impl SunView {
@@ -103,9 +104,9 @@ impl Shadows {
     }
 
     /// Says where the next [`cast`](Self::cast) is seen from.
-    pub fn aim(&self, gpu: &Gpu, view: &SunView, eye: Vec3) {
+    pub fn aim(&self, gpu: &Gpu, view: &SunView, eye: Eye) {
         for (at, layer) in self.layers.iter().enumerate() {
-            let map = Map { clip: view.clip(at), eye: eye.extend(0.0) };
+            let map = Map { clip: view.clip(at), eye };
             gpu.queue.write_buffer(&layer.uniform, 0, bytemuck::bytes_of(&map));
         }
     }

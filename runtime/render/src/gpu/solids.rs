@@ -3,14 +3,28 @@
 use std::f32::consts::{FRAC_PI_2, TAU};
 
 use bytemuck::{Pod, Zeroable};
-use glam::{BVec3, Vec3, vec3};
+use glam::{BVec3, UVec3, Vec3, uvec3, vec3};
 
 use crate::stage::Mesh;
 
-/// `place.wgsl` reads this as `Vertex`.
-#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+/// A coarse mesh keeps one corner in this many along a curve.
+const STRIDE: u32 = 3;
+/// Edges along a quarter of a sphere's equator.
+const SPHERE_STEPS: u32 = 4 * STRIDE;
+const ROD_SIDES: u32 = 12 * STRIDE;
+
+/// `place.wgsl` reads this as `Vertex`, and describes it.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Vertex {
+    fine: Corner,
+    coarse: Corner,
+    curves_in_y: f32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+struct Corner {
     position: Vec3,
     normal: Vec3,
 }
@@ -18,27 +32,30 @@ pub(super) struct Vertex {
 /// How closely a round mesh follows its curve.
 #[derive(Clone, Copy)]
 pub(super) enum Detail {
+    /// The vertex shader folds this into the coarse one where an instance looks small.
     Fine,
-    /// For the far shadow maps. It lies inside the fine mesh, and so never shades that.
+    /// It lies inside the fine mesh, and so never shades that.
     Coarse,
 }
 
 /// The corners of a mesh's triangles, anticlockwise from outside.
 pub(super) fn triangles(mesh: Mesh, detail: Detail) -> Vec<[Vertex; 3]> {
     let mut solid = Solid::default();
-    match (mesh, detail) {
-        (Mesh::Sphere, Detail::Fine) => solid.sphere(8),
-        (Mesh::Sphere, Detail::Coarse) => solid.sphere(3),
-        (Mesh::Rod, Detail::Fine) => solid.rod(24),
-        (Mesh::Rod, Detail::Coarse) => solid.rod(8),
-        (Mesh::Roof, _) => solid.prism(&[(-0.5, -0.5), (0.5, -0.5), (0.0, 0.5)]),
-        (Mesh::Cuboid, _) => solid.prism(&[(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)]),
-        (Mesh::Ground, _) => {
+    match mesh {
+        Mesh::Sphere => solid.sphere(),
+        Mesh::Rod => solid.rod(),
+        Mesh::Roof => solid.prism(&[(-0.5, -0.5), (0.5, -0.5), (0.0, 0.5)]),
+        Mesh::Cuboid => solid.prism(&[(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)]),
+        Mesh::Ground => {
             let corners = [(-0.5, -0.5), (-0.5, 0.5), (0.5, 0.5), (0.5, -0.5)];
             let corners = corners.map(|(x, z)| vec3(x, 0.0, z));
             solid.face(corners);
             solid.face(corners.into_iter().rev());
         }
+    }
+    if let Detail::Coarse = detail {
+        solid.0.iter_mut().flatten().for_each(|vertex| vertex.fine = vertex.coarse);
+        solid.0.retain(|[a, b, c]| a.fine != b.fine && b.fine != c.fine && c.fine != a.fine);
     }
     solid.0
 }
@@ -48,15 +65,17 @@ struct Solid(Vec<[Vertex; 3]>);
 
 impl Solid {
     /// A convex polygon.
-    fn fan(&mut self, corners: &[Vertex]) {
+    fn fan(&mut self, corners: impl IntoIterator<Item = Vertex>) {
+        let corners = Vec::from_iter(corners);
         self.0.extend(corners[1..].windows(2).map(|pair| [corners[0], pair[0], pair[1]]));
     }
 
-    /// A flat, convex polygon.
+    /// A flat, convex polygon that is the same at any detail.
     fn face(&mut self, corners: impl IntoIterator<Item = Vec3>) {
-        let at: Vec<Vec3> = corners.into_iter().collect();
+        let at = Vec::from_iter(corners);
         let normal = (at[1] - at[0]).cross(at[2] - at[0]).normalize();
-        self.fan(&at.iter().map(|&position| Vertex { position, normal }).collect::<Vec<_>>());
+        let corners = at.into_iter().map(|position| Corner { position, normal });
+        self.fan(corners.map(|fine| Vertex { fine, coarse: fine, curves_in_y: 0.0 }));
     }
 
     /// An outline in X and Y, drawn out along Z.
@@ -71,43 +90,65 @@ impl Solid {
     }
 
     /// A cylinder. The vertex shader knows its side, which it tapers, by the level normals.
-    fn rod(&mut self, sides: u32) {
-        let rim = |side: u32, y: f32| {
-            let (x, z) = ((side % sides) as f32 / sides as f32 * TAU).sin_cos();
-            Vertex { position: vec3(x / 2.0, y, z / 2.0), normal: vec3(x, 0.0, z) }
+    fn rod(&mut self) {
+        let rim = |side: u32, y: f32, cap: Option<Vec3>| {
+            let [fine, coarse] = [side, (side + STRIDE / 2) / STRIDE * STRIDE].map(|side| {
+                let (x, z) = ((side % ROD_SIDES) as f32 / ROD_SIDES as f32 * TAU).sin_cos();
+                let normal = cap.unwrap_or(vec3(x, 0.0, z));
+                Corner { position: vec3(x / 2.0, y, z / 2.0), normal }
+            });
+            Vertex { fine, coarse, curves_in_y: 0.0 }
         };
-        for at in 0..sides {
-            self.fan(&[rim(at, -0.5), rim(at + 1, -0.5), rim(at + 1, 0.5), rim(at, 0.5)]);
+        for at in 0..ROD_SIDES {
+            let corners = [(at, -0.5), (at + 1, -0.5), (at + 1, 0.5), (at, 0.5)];
+            self.fan(corners.map(|(side, y)| rim(side, y, None)));
         }
-        self.face((0..sides).map(|at| rim(at, 0.5).position));
-        self.face((0..sides).rev().map(|at| rim(at, -0.5).position));
+        self.fan((0..ROD_SIDES).map(|side| rim(side, 0.5, Some(Vec3::Y))));
+        self.fan((0..ROD_SIDES).rev().map(|side| rim(side, -0.5, Some(Vec3::NEG_Y))));
     }
 
-    /// An octahedron with each edge cut into `steps`, pushed out to the sphere.
-    fn sphere(&mut self, steps: u32) {
+    /// An octahedron whose faces are cut into grids, pushed out to the sphere.
+    fn sphere(&mut self) {
         for octant in 0..8 {
             let flips = BVec3::new(octant & 1 > 0, octant & 2 > 0, octant & 4 > 0);
             let signs = Vec3::select(flips, Vec3::NEG_ONE, Vec3::ONE);
-            let corner = |(x, y): (u32, u32)| {
-                // The sines space the corners at even angles.
-                let shares = vec3(x as f32, y as f32, (steps - x - y) as f32) / steps as f32;
-                let normal = (shares * FRAC_PI_2).map(f32::sin).normalize() * signs;
-                Vertex { position: normal / 2.0, normal }
+            let vertex = |(x, y): (u32, u32)| {
+                let steps = uvec3(x, y, SPHERE_STEPS - x - y);
+                let [fine, coarse] = [steps, nearest_coarse(steps)].map(|steps| {
+                    // The sines space the corners at even angles.
+                    let angles = steps.as_vec3() / SPHERE_STEPS as f32 * FRAC_PI_2;
+                    // Adding zero turns -0 into 0, so that the octants share their edges' bytes.
+                    let normal = angles.map(f32::sin).normalize() * signs + 0.0;
+                    Corner { position: normal / 2.0, normal }
+                });
+                Vertex { fine, coarse, curves_in_y: 1.0 }
             };
             let mut add = |mut corners: [(u32, u32); 3]| {
                 if signs.element_product() < 0.0 {
                     corners.reverse();
                 }
-                self.0.push(corners.map(corner));
+                self.fan(corners.map(vertex));
             };
-            for (x, y) in (0..steps).flat_map(|x| (0..steps - x).map(move |y| (x, y))) {
-                add([(x, y), (x + 1, y), (x, y + 1)]);
-                if x + y + 1 < steps {
-                    add([(x + 1, y), (x + 1, y + 1), (x, y + 1)]);
+            for x in 0..SPHERE_STEPS {
+                for y in 0..SPHERE_STEPS - x {
+                    add([(x, y), (x + 1, y), (x, y + 1)]);
+                    if x + y + 1 < SPHERE_STEPS {
+                        add([(x + 1, y), (x + 1, y + 1), (x, y + 1)]);
+                    }
                 }
             }
         }
     }
+}
+
+/// Rounds a point of a face's grid to multiples of [`STRIDE`] that keep their sum.
+fn nearest_coarse(steps: UVec3) -> UVec3 {
+    let (mut nearest, mut left) = (steps / STRIDE * STRIDE, steps % STRIDE);
+    for _ in 0..left.element_sum() / STRIDE {
+        let axis = left.max_position();
+        (nearest[axis], left[axis]) = (nearest[axis] + STRIDE, 0);
+    }
+    nearest
 }
 
 #[cfg(test)]
@@ -119,13 +160,15 @@ mod tests {
     #[test]
     fn each_mesh_faces_outwards_and_holds_nearly_its_true_volume() {
         for (mesh, volume) in Mesh::ALL.into_iter().zip([PI / 6.0, PI / 4.0, 0.5, 1.0, 0.0]) {
-            for (detail, least) in [(Detail::Fine, 0.97), (Detail::Coarse, 0.8)] {
-                let mut held = 0.0;
-                for [a, b, c] in triangles(mesh, detail) {
+            for (detail, least) in [(Detail::Fine, 0.985), (Detail::Coarse, 0.9)] {
+                let (mut held, mut area) = (0.0, Vec3::ZERO);
+                for [a, b, c] in triangles(mesh, detail).iter().map(|it| it.map(|v| v.fine)) {
                     let out = (b.position - a.position).cross(c.position - a.position);
                     assert!([a, b, c].iter().all(|v| v.normal.dot(out) > 0.0), "{mesh:?}");
                     held += a.position.dot(out) / 6.0;
+                    area += out;
                 }
+                assert!(area.length() < 1e-4, "{mesh:?} has a hole");
                 assert!((least * volume..=1.0001 * volume).contains(&held), "{mesh:?} {held}");
             }
         }
