@@ -1,8 +1,8 @@
 //! The sun's shadow maps: where they lie, and the passes that fill them.
 //!
-//! They are squares of fixed sizes, one inside another, just ahead of the camera. Their sizes follow
-//! neither the lens nor the window, and they move by whole texels. So a still shape covers the same
-//! texels in every frame, and its shadow does not shimmer.
+//! They are squares of fixed sizes, one inside another, just ahead of the camera. Their sizes
+//! follow neither the lens nor the window, and they move by whole texels. So a still shape covers
+//! the same texels in every frame, and its shadow does not shimmer.
 
 use bytemuck::{Pod, Zeroable};
 use glam::{DVec2, Mat3, Mat4, Vec3, Vec4, Vec4Swizzles, vec3};
