@@ -4,8 +4,6 @@
 //! sample changes only there or at a stamped time, and a ramp is a function of the place in the
 //! block. So where a call to the mixer happens to end leaves no trace in the sound.
 
-use std::ops::Range;
-
 /// Samples in a block: 1.3 ms.
 pub const BLOCK: usize = 64;
 
@@ -47,13 +45,11 @@ impl Ramp {
         self.base + self.slope * offset as i32 as f32
     }
 
-    /// Adds the start of `source`, times the ramp, to a span of `sum`.
+    /// Adds `source` times the ramp to `sum`. A whole block is quicker than any part of one.
     #[inline(always)]
-    pub fn add(self, source: &Block, span: Range<usize>, sum: &mut Block) {
-        let (first, length) = (span.start, span.len());
-        let (sum, source) = (&mut sum[span], &source[..length]);
-        for i in 0..length {
-            sum[i] += source[i] * self.at(first.wrapping_add(i));
+    pub fn add(self, source: &Block, sum: &mut Block) {
+        for i in 0..BLOCK {
+            sum[i] += source[i] * self.at(i);
         }
     }
 }

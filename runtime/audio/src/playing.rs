@@ -141,7 +141,7 @@ impl Playing {
         self.until
     }
 
-    /// Adds a span of the block to `ears`.
+    /// Adds a span of the block to `ears`. Outside the span it may add anything.
     #[inline]
     pub fn mix(&mut self, simd: Level, span: Range<usize>, ears: &mut Ears) {
         if let Source::Lanes(_) = self.source {
@@ -156,13 +156,16 @@ impl Playing {
             Source::Patch(patch) => patch.read(self.pitch, span.len(), wanted),
             Source::Recording(player) => player.read(simd, self.pitch, span.len(), wanted),
         }
+        if span.start > 0 {
+            wanted.iter_mut().for_each(|block| block.copy_within(..span.len(), span.start));
+        }
+        let ([mid, side], [left_ear, right_ear]) = (&sound, ears);
         dispatch!(simd, _ => {
-            left.add(&sound[0], span.clone(), &mut ears[0]);
-            right.add(&sound[0], span.clone(), &mut ears[1]);
+            left.add(mid, left_ear);
+            right.add(mid, right_ear);
             if channels == 2 {
-                let against = Ramp { base: -width.base, slope: -width.slope };
-                width.add(&sound[1], span.clone(), &mut ears[0]);
-                against.add(&sound[1], span, &mut ears[1]);
+                width.add(side, left_ear);
+                Ramp { base: -width.base, slope: -width.slope }.add(side, right_ear);
             }
         });
     }

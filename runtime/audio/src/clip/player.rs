@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x16, i32x16, u32x16};
 
 use super::Clip;
-use super::sinc::{BEFORE, PHASE_BITS, TAPS};
+use super::sinc::{BEFORE, PHASE_BITS, TAPS, Table};
 use crate::block::Block;
 use crate::lanes::LANES;
 use crate::{LOWEST_PITCH, RATE};
@@ -72,35 +72,23 @@ impl Player {
 
     #[inline(always)]
     fn resample<S: Simd>(&self, simd: S, samples: &[f32], step: u64, out: &mut [[f32; LANES]]) {
-        const BETWEEN: u32 = FRACTION_BITS - PHASE_BITS;
         let table = self.clip.0.table;
-        let strides = u32x16::from_fn(simd, |lane| lane as u32) * step as u32;
         let mut position = self.position;
         for out in out {
-            // How far each of the sixteen places is from one filter of the table to the next.
-            let between = ((strides + position as u32) << PHASE_BITS) >> PHASE_BITS;
-            let between = f32x16::float_from(between.bitcast::<i32x16<S>>());
-            let between = (between * (1.0 / (1 << BETWEEN) as f32)).to_array();
-
-            let mut quarters = [f32x16::splat(simd, 0.0); 4];
-            for (quarter, between) in quarters.iter_mut().zip(between.as_chunks::<4>().0) {
-                let mut products = [f32x16::splat(simd, 0.0); 4];
-                for (product, &between) in products.iter_mut().zip(between) {
-                    let frame = (position >> FRACTION_BITS) as u32;
-                    let first = frame.wrapping_sub(BEFORE as u32) as usize;
-                    let taps = match samples.get(first..first.wrapping_add(TAPS)) {
-                        Some(taps) => f32x16::from_slice(simd, taps),
-                        None => {
-                            f32x16::load_array(simd, self.taps_at_an_end(samples, frame as usize))
-                        }
-                    };
-                    let [filter, change] = &table[(position as u32 >> BETWEEN) as usize];
-                    *product = taps * change.load(simd).mul_add(between, filter.load(simd));
-                    position = position.wrapping_add(step);
-                }
-                *quarter = fold(products);
-            }
-            fold(quarters).store_array(out);
+            let next = position + LANES as u64 * step;
+            let reach = frame(position).checked_sub(BEFORE).map(|first| first..frame(next) + TAPS);
+            // A call in the midst of the vectors would spill them all, so the ends go apart.
+            let read = if let Some(near) = reach.and_then(|reach| samples.get(reach)) {
+                let taps =
+                    |frame: usize| *near[frame..frame + TAPS].as_array().expect("it is that long");
+                interpolate(simd, table, position % (1 << FRACTION_BITS), step, taps)
+            } else {
+                interpolate(simd, table, position, step, |frame| {
+                    self.taps_at_an_end(samples, frame)
+                })
+            };
+            read.store_array(out);
+            position = next;
         }
     }
 
@@ -118,6 +106,40 @@ impl Player {
             sample
         })
     }
+}
+
+#[inline(always)]
+fn frame(position: u64) -> usize {
+    (position >> FRACTION_BITS) as usize
+}
+
+/// Reads at sixteen places a `step` apart. `taps` gives the samples round a frame.
+#[inline(always)]
+fn interpolate<S: Simd>(
+    simd: S,
+    table: &Table,
+    mut position: u64,
+    step: u64,
+    taps: impl Fn(usize) -> [f32; TAPS],
+) -> f32x16<S> {
+    const BETWEEN: u32 = FRACTION_BITS - PHASE_BITS;
+    // How far each place is from one filter of the table to the next.
+    let fractions = u32x16::from_fn(simd, |lane| lane as u32) * step as u32 + position as u32;
+    let between = ((fractions << PHASE_BITS) >> PHASE_BITS).bitcast::<i32x16<S>>();
+    let between = (f32x16::float_from(between) * (1.0 / (1 << BETWEEN) as f32)).to_array();
+
+    let mut quarters = [f32x16::splat(simd, 0.0); 4];
+    for (quarter, between) in quarters.iter_mut().zip(between.as_chunks::<4>().0) {
+        let mut products = [f32x16::splat(simd, 0.0); 4];
+        for (product, &between) in products.iter_mut().zip(between) {
+            let [filter, change] = &table[(position as u32 >> BETWEEN) as usize];
+            let filter = change.load(simd).mul_add(between, filter.load(simd));
+            *product = f32x16::load_array(simd, taps(frame(position))) * filter;
+            position = position.wrapping_add(step);
+        }
+        *quarter = fold(products);
+    }
+    fold(quarters)
 }
 
 /// Lays four vectors end to end and sums each run of four lanes. Done twice, it puts the sum of

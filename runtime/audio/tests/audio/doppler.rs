@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use sonorama_dsl::{Sound, Vec3};
+use sonorama_dsl::{Sound, Vec3, Voice, sound};
 
-use crate::measure::{assert_near, frequency};
+use crate::measure::{Spectrum, assert_near, frequency, peak};
 use crate::rig::{Rig, SECOND, placed, sine};
 
 fn ahead(metres: f32) -> Sound {
@@ -124,4 +124,17 @@ fn turning_the_head_and_bending_the_volume_are_not_steps() {
         rig.bend(sample, id, ahead(metres).volume(1.0 - 0.1 * seconds));
     }
     assert_hz(&mut rig, 9600..24_000, 1111.1);
+}
+
+#[test]
+fn a_struck_voice_that_is_carried_is_shifted_and_panned_as_it_rings() {
+    let chime = |x: f32| sound("chime", Voice::Chime).at([x, 0.0, 0.0]).range(1e4);
+    let mut rig = Rig::new();
+    let id = rig.start(0, chime(-2.0));
+    for (sample, seconds) in steps(60, 0..SECOND) {
+        rig.bend(sample, id, chime(34.3 * seconds - 2.0));
+    }
+    rig.run_to(SECOND);
+    assert_eq!((peak(&rig.ear(1)[..2400]), peak(&rig.left()[12_000..])), (0.0, 0.0));
+    assert_near(Spectrum::of(&rig.ear(1)[12_000..]).strongest(0.0..9000.0), 880.0 / 1.1, 1.0);
 }
