@@ -12,10 +12,10 @@ fn view(angle: &f32) -> Scene<Frame> {
         .with(sphere(0.5))
         .with(sound("hum", Voice::Engine));
     scene()
-        .eye([0.0, 5.0, 7.0])
+        .eye([0.0, 3.0, 6.5])
         .look_at([0.0, 1.0, 0.0])
         .ears([0.0, 0.5, 0.0], 0.0)
-        .fog(120.0)
+        .fog(200.0)
         .with(ground(400.0, 400.0).paint(Color::hex(0x6f9e55)))
         // The listener: a head with a nose.
         .with(sphere(0.4).at([0.0, 0.5, 0.0]).paint(Color::WHITE))
@@ -24,6 +24,6 @@ fn view(angle: &f32) -> Scene<Frame> {
         .with(on_frame(|frame| frame))
 }
 
-fn main() -> Result<(), sonorama::Error> {
-    Program::new(0.0, update, view).title("Hello").run()
+fn main() {
+    Program::new(0.0, update, view).title("Hello").main()
 }

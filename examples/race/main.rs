@@ -4,6 +4,6 @@
 
 mod game;
 
-fn main() -> Result<(), sonorama::Error> {
-    game::program().run()
+fn main() {
+    game::program().main()
 }

@@ -3,6 +3,7 @@
 //! A window needs the main thread, so this binary is both the tests and the programs that they
 //! start.
 
+mod command_line;
 mod desktop;
 mod programs;
 mod running;
@@ -26,6 +27,13 @@ fn main() -> Result<(), sonorama::Error> {
         return programs::run(&name);
     }
     let trials = trials![
+        command_line::a_recorded_race_replays_to_the_same_trace_and_state,
+        command_line::a_kill_loses_under_a_second_and_resume_goes_on_from_there,
+        command_line::a_panic_is_on_the_tape_and_mended_code_resumes_past_it,
+        command_line::a_resumed_race_sounds_at_once_and_does_not_quit_again,
+        command_line::the_race_renders_to_a_video_that_plays,
+        command_line::a_trace_with_seconds_needs_no_window,
+        command_line::each_failure_has_its_status_and_harms_no_file,
         starting::assets_are_found_however_the_program_is_started,
         starting::no_display_or_no_gpu_is_an_error_that_says_what_to_do,
         starting::with_no_sound_card_there_is_one_warning_and_ten_messages,

@@ -10,7 +10,12 @@ pub const VARIABLE: &str = "SONORAMA_TEST_PROGRAM";
 
 pub fn run(name: &str) -> Result<(), sonorama::Error> {
     match name {
-        "race" => race::program().size(480, 270).run(),
+        "race" => telling_race().main(),
+        "endless" => endless(u64::MAX).main(),
+        "endless that panics" => endless(3).main(),
+        "mistaken" => Program::new((), |(), ()| {}, |()| scene().with(preload("missing.ogg")))
+            .sound_only()
+            .main(),
         "echo" => echo().run(),
         "ticks" => ticks(|_| {}).sound_only().run(),
         "panics" => ticks(|tick| assert!(tick.index < 3, "the update broke")).run(),
@@ -21,6 +26,30 @@ pub fn run(name: &str) -> Result<(), sonorama::Error> {
         }
         _ => panic!("no program is called {name}"),
     }
+}
+
+/// The race, which prints its cars when it is over.
+fn telling_race() -> Program<Telling, race::Msg> {
+    let update = |telling: &mut Telling, msg| race::update(&mut telling.0, msg);
+    let view = |telling: &Telling| race::view(&telling.0);
+    Program::new(Telling(race::Race::new(0)), update, view).title("Race").size(480, 270)
+}
+
+struct Telling(race::Race);
+
+impl Drop for Telling {
+    fn drop(&mut self) {
+        println!("{:?}", self.0.cars);
+    }
+}
+
+/// Prints the ticks of a 100 ms metro, and panics at the one with this index.
+fn endless(fatal: u64) -> Program<(), Tick> {
+    let update = move |(): &mut (), tick: Tick| {
+        assert_ne!(tick.index, fatal);
+        println!("{}", tick.time);
+    };
+    Program::new((), update, |()| scene().with(metro("beat", 0.1, |tick| tick))).sound_only()
 }
 
 /// A still picture and a steady horn. It prints its input, and Escape ends it.

@@ -64,6 +64,11 @@ impl Running {
         wait_for("a process to end", || self.child.try_wait().unwrap())
     }
 
+    pub fn kill(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+
     pub fn bytes(&self) -> Vec<u8> {
         std::fs::read(self.folder.path().join("out")).unwrap()
     }
@@ -79,8 +84,7 @@ impl Running {
 
 impl Drop for Running {
     fn drop(&mut self) {
-        let _ = self.child.kill();
-        let _ = self.child.wait();
+        self.kill();
         if std::thread::panicking() {
             eprint!("{}", self.stderr());
         }

@@ -148,7 +148,7 @@ fn the_first_frame_after_a_rest_has_no_dt() {
     let mut sim = diary(|seen| scene().with((seen.len() != 2).then(|| on_frame(|frame| frame.dt))));
     sim.run(1.0);
     sim.send(-1.0);
-    sim.run(0.001);
+    sim.run(0.02);
     assert_eq!(*sim.state(), [0.0, 1.0 / 60.0, -1.0, 0.0]);
 }
 

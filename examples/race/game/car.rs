@@ -64,7 +64,7 @@ impl Car {
     }
 
     pub fn is_braking(&self) -> bool {
-        self.controls.pedal < -0.2 && self.speed() > 1.0
+        self.controls.pedal < -0.35 && self.speed() > 1.0
     }
 
     pub fn is_off_road(&self) -> bool {
@@ -77,16 +77,17 @@ impl Car {
         let blocking = cars.iter().find(|other| {
             let gap = (other.along - self.along).rem_euclid(track.length());
             (0.1..12.0).contains(&gap)
-                && (other.right - self.lane).abs() < 2.2
-                && other.speed() < speed - 0.5
+                && ((other.right - self.lane).abs() < 2.4 || (other.right - self.right).abs() < 2.4)
         });
-        let lane = blocking.map_or(self.lane, |other| other.right - 3.0 * other.right.signum());
+        let lane = blocking.map_or(self.lane, |other| other.right - 4.0 * other.right.signum());
         let aim = track.place(self.along + 6.0 + 0.3 * speed, lane) - self.position;
         let steer = 3.5 * self.forward().cross(aim.normalize()).y;
 
         let bends = [0.2, 0.6, 1.0].map(|ahead| track.curvature(self.along + ahead * speed));
         let limit = (0.8 * GRIP / bends.into_iter().fold(1e-4, f32::max)).sqrt().min(TOP_SPEED);
-        let pedal = 0.4 * (self.nerve * limit - speed);
+        let tailing = blocking.filter(|other| other.position.distance(self.position) < 7.0);
+        let wanted = tailing.map_or(limit, Car::speed).min(self.nerve * limit);
+        let pedal = 0.25 * (wanted - speed);
         Controls { pedal: pedal.clamp(-1.0, 1.0), steer: steer.clamp(-1.0, 1.0) }
     }
 

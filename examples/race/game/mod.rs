@@ -9,6 +9,7 @@ use sonorama::prelude::*;
 
 use car::{Car, Controls};
 use track::Track;
+pub use view::view;
 
 const PAINTS: [u32; 6] = [0xe0362c, 0x2563d9, 0xf5c518, 0xf2f2f2, 0x17a673, 0xf07c1e];
 /// The tick of the countdown at which the cars go.
@@ -39,10 +40,10 @@ pub enum Msg {
 }
 
 pub fn program() -> Program<Race, Msg> {
-    Program::new(Race::new(0), update, view::view).title("Race")
+    Program::new(Race::new(0), update, view).title("Race")
 }
 
-fn update(race: &mut Race, msg: Msg) {
+pub fn update(race: &mut Race, msg: Msg) {
     match msg {
         Msg::Frame(frame) => race.drive(frame),
         Msg::Count(tick) => race.countdown = Some(tick.index),
@@ -53,7 +54,7 @@ fn update(race: &mut Race, msg: Msg) {
 }
 
 impl Race {
-    fn new(run: u32) -> Race {
+    pub fn new(run: u32) -> Race {
         let track = Track::new();
         let mut rng = Rng::new(run.into());
         let cars: Vec<Car> = (0..PAINTS.len()).map(|n| Car::on_grid(&track, n, &mut rng)).collect();

@@ -9,9 +9,9 @@
 //! use sonorama_core::{Action, Command, Problems, Start, VoiceId};
 //! use sonorama_dsl::{Path, Time, Voice, tree::Tone};
 //!
-//! let (mut builder, mut mixer) = sonorama_audio::channel();
+//! let (mut builder, mut mixer) = sonorama_audio::channel(Time::ZERO);
 //! let (path, voice, tone) = (Path::default(), Voice::Chime, Tone::REST);
-//! let start = Box::new(Start { path, seed: 1, voice, track: None, tone, fade_in: 0.0 });
+//! let start = Box::new(Start { path, seed: 1, voice, track: None, tone, fade_in: 0.0, played: 0.0 });
 //! let (time, action) = (Time::from_samples(100), Action::Start(VoiceId(0), start));
 //! builder.apply(Command { time, action }, &mut Problems::default());
 //! builder.flush();
@@ -44,6 +44,7 @@ use sonorama_dsl::Time;
 pub use builder::Builder;
 pub use clip::{Clip, Unplayable, decode};
 pub use mixer::Mixer;
+pub use space::gain;
 
 const RATE: f32 = Time::RATE as f32;
 
@@ -62,16 +63,17 @@ const RETURNS: usize = 1024;
 /// The voices that a new mixer has room for. The builder sends it more as they are needed.
 const FIRST_ROOM: usize = 64;
 
-/// A builder and its mixer, at time zero. Each can be sent to a thread of its own.
-pub fn channel() -> (Builder, Mixer) {
-    channel_on(Level::new())
+/// A builder and its mixer, whose first sample is at `start`. Each can be sent to a thread of its own.
+pub fn channel(start: Time) -> (Builder, Mixer) {
+    channel_on(Level::new(), start)
 }
 
-fn channel_on(simd: Level) -> (Builder, Mixer) {
+fn channel_on(simd: Level, start: Time) -> (Builder, Mixer) {
     let (to_mixer, from_builder) = RingBuffer::new(QUEUE);
     let (to_builder, from_mixer) = RingBuffer::new(RETURNS);
     let builder = Builder::new(to_mixer, from_mixer, FIRST_ROOM);
-    (builder, Mixer::new(from_builder, to_builder, message::Room::new(FIRST_ROOM), simd))
+    let room = message::Room::new(FIRST_ROOM);
+    (builder, Mixer::new(from_builder, to_builder, room, simd, start))
 }
 
 /// The whole number of samples nearest to a duration.

@@ -34,6 +34,7 @@ impl Mixer {
         to_builder: Producer<Spent>,
         room: Room,
         simd: Level,
+        start: Time,
     ) -> Mixer {
         Mixer {
             from_builder,
@@ -43,7 +44,7 @@ impl Mixer {
             limiter: Limiter::default(),
             sums: Box::new([Default::default(); BLOCK]),
             simd,
-            now: 0,
+            now: start.samples(),
             late: 0,
         }
     }

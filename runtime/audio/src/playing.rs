@@ -63,10 +63,15 @@ pub struct Playing {
 impl Playing {
     /// A voice that plays `clip`, or without one is made.
     pub fn new(start: &Start, clip: Option<Clip>) -> Playing {
-        let source = match clip {
+        let mut source = match clip {
             Some(clip) => Source::Recording(Player::new(clip, !start.voice.is_struck())),
             None => Source::made(start.voice, start.seed),
         };
+        match &mut source {
+            Source::Recording(player) => player.skip(start.played * f64::from(start.tone.pitch)),
+            Source::Patch(patch) => patch.skip(start.played),
+            Source::Lanes(_) => {}
+        }
         Playing {
             source,
             emitter: Emitter::new(start.tone, start.voice.is_placeless()),

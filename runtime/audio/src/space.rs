@@ -40,6 +40,14 @@ impl Listener {
     }
 }
 
+/// What a sound's amplitude is multiplied by, before it is panned, at this many metres. A placeless
+/// one is at zero.
+pub fn gain(tone: &Tone, distance: f64) -> f64 {
+    // A sound at a standstill would hold one value, which is no sound but an offset.
+    let moving = (tone.pitch / LOWEST_PITCH).min(1.0);
+    f64::from(tone.volume * moving) * (f64::from(tone.range) / distance.max(tone.range.into()))
+}
+
 /// A sound as the listener meets it.
 pub struct Emitter {
     tone: Tone,
@@ -47,9 +55,9 @@ pub struct Emitter {
     motion: Motion,
     /// Whether `motion` is still the guess made in [`Emitter::arrive`].
     guessed: bool,
-    /// The last answer of [`Emitter::heard`], with the listener's version and the relative
-    /// velocity that it was for.
-    known: Option<(Vec4, u64, Vec3)>,
+    /// The last answer of [`Emitter::heard`], with the listener's version and the two
+    /// velocities that it was for.
+    known: Option<(Vec4, u64, [Vec3; 2])>,
 }
 
 impl Emitter {
@@ -79,7 +87,7 @@ impl Emitter {
             self.guessed = false;
             self.motion.halt();
         }
-        let velocity = self.motion.velocity(now) - listener.motion.velocity(now);
+        let velocity = [self.motion.velocity(now), listener.motion.velocity(now)];
         match self.known {
             Some((heard, version, then)) if (version, then) == (listener.version, velocity) => {
                 heard
@@ -90,21 +98,22 @@ impl Emitter {
         }
     }
 
-    fn work_out(&self, listener: &Listener, velocity: Vec3) -> Vec4 {
-        let Tone { at, pitch, volume, pan, range, doppler } = self.tone;
-        // A sound at a standstill would hold one value, which is no sound but an offset.
-        let mut gain = f64::from(volume) * f64::from((pitch / LOWEST_PITCH).min(1.0));
-        let (mut side, mut shift) = (pan.map(f64::from), 1.0);
+    fn work_out(&self, listener: &Listener, velocities: [Vec3; 2]) -> Vec4 {
+        let Tone { at, pitch, pan, doppler, .. } = self.tone;
+        let (mut side, mut shift, mut distance) = (pan.map(f64::from), 1.0, 0.0);
         if !self.placeless {
             let away = at.as_dvec3() - listener.motion.at().as_dvec3();
-            let distance = away.length();
-            gain *= f64::from(range) / distance.max(range.into());
+            distance = away.length();
             side = Some(away.dot(listener.right) / distance.max(HEAD));
-            // Only the speed of one relative to the other counts. Were each taken against still
-            // air, a pair that travel together near the speed of sound would give 0 over 0.
-            let parting = velocity.as_dvec3().dot(away) / distance.max(f64::MIN_POSITIVE);
-            shift = 1.0 / (1.0 + f64::from(doppler) * parting / SPEED_OF_SOUND).clamp(0.5, 2.0);
+            // How fast the waves leave the source, and meet the listener. Neither reaches zero, so
+            // a pair that travel together hear no shift, even past the speed of sound.
+            let [leaving, meeting] = velocities.map(|velocity| {
+                let speed = velocity.as_dvec3().dot(away) / distance.max(f64::MIN_POSITIVE);
+                (SPEED_OF_SOUND + f64::from(doppler) * speed).max(1.0)
+            });
+            shift = (meeting / leaving).clamp(0.5, 2.0);
         }
+        let gain = gain(&self.tone, distance);
         let share = |side: f64| (0.5 + 0.5 * side).clamp(0.0, 1.0).sqrt();
         let gains = side.map_or(DVec3::ONE, |side| DVec3::new(share(-side), share(side), 0.0));
         let gains = (gains * gain).map(|gain| if gain < SILENT { 0.0 } else { gain });

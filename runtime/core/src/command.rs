@@ -50,4 +50,6 @@ pub struct Start {
     pub tone: Tone,
     /// Seconds to full volume. It is 0 for a struck voice.
     pub fade_in: f64,
+    /// Seconds for which a sustained voice has already sounded, in a run that was fast-forwarded.
+    pub played: f64,
 }

@@ -3,15 +3,16 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use sonorama_core::{Command, Id, Problem, Problems, Scope, Scopes, Visitor, VoiceId};
-use sonorama_dsl::tree::{Lists, Message, Tree};
-use sonorama_dsl::{Event, Frame, Time};
+use sonorama_core::{Action, Command, Id, Problem, Problems, Scope, Scopes, Visitor, VoiceId};
+use sonorama_dsl::tree::{Lists, Message, Pose, Tone, Tree};
+use sonorama_dsl::{Event, Frame, Path, Time, Viewport, Voice};
 
-use crate::Trace;
+use crate::deck::Deck;
 use crate::outputs::Outputs;
 use crate::person::{Person, Waiting};
 use crate::sounds::Sounds;
 use crate::sources::{Round, Sources};
+use crate::{Line, Tape, Trace};
 
 /// How many times one instant calls `view` before the rest is put off.
 const ROUNDS: u32 = 64;
@@ -54,6 +55,7 @@ pub struct Engine {
     families: Families,
     problems: Problems,
     person: Person,
+    deck: Deck,
     /// Input waits until this time, if an instant has run out of rounds.
     input_due: Time,
     /// What was being heard at the frame that is due now.
@@ -61,7 +63,7 @@ pub struct Engine {
     frames_sent: u64,
     /// The last frame, if the program has asked for frames ever since.
     last_frame: Option<Time>,
-    ended: bool,
+    ended_at: Option<Time>,
 }
 
 #[derive(Default)]
@@ -90,11 +92,12 @@ impl Engine {
             families: Families::default(),
             problems: Problems::default(),
             person: Person::default(),
+            deck: Deck::default(),
             input_due: Time::ZERO,
             frame: None,
             frames_sent: 0,
             last_frame: None,
-            ended: false,
+            ended_at: None,
         };
         engine.reconcile();
         engine
@@ -106,10 +109,17 @@ impl Engine {
     }
 
     /// Adds an event to the instant at [`now`](Self::now). `heard` is the time that was leaving
-    /// the speakers when it happened.
+    /// the speakers when it happened. While a tape plays, only its events count.
     pub fn push(&mut self, outside: Outside, heard: Time) {
+        if self.ended_at.is_none() && self.now() >= self.deck.playing.end() {
+            self.take_in(outside, heard);
+        }
+    }
+
+    fn take_in(&mut self, outside: Outside, heard: Time) {
+        let now = self.now();
+        self.deck.record(|| Line::Event(now, heard, outside.clone()));
         match outside {
-            _ if self.ended => {}
             Outside::Input(event) => self.person.push(Waiting::Event(event, heard)),
             Outside::Frame => self.frame = Some(heard),
         }
@@ -117,7 +127,7 @@ impl Engine {
 
     /// Adds a message of the program's own type to the instant at [`now`](Self::now).
     pub fn send(&mut self, message: Message) {
-        if !self.ended {
+        if self.ended_at.is_none() {
             self.person.push(Waiting::Message(message));
         }
     }
@@ -125,33 +135,92 @@ impl Engine {
     /// The time of the next instant, if nothing more comes from outside.
     pub fn next_instant(&self) -> Option<Time> {
         let input = self.person.is_waiting().then_some(self.input_due);
-        let due = [input, self.families.sources.next_due(), self.frame.map(|_| self.now())];
-        due.into_iter().flatten().min().filter(|_| !self.ended).map(|due| due.max(self.now()))
+        let frame = self.frame.map(|_| self.now());
+        let due = [input, self.families.sources.next_due(), frame, self.deck.next_event()];
+        due.into_iter()
+            .flatten()
+            .min()
+            .filter(|_| self.ended_at.is_none())
+            .map(|due| due.max(self.now()))
     }
 
     /// Runs every instant before `end`.
     pub fn run_until(&mut self, end: Time, app: &mut dyn App) {
         while let Some(time) = self.next_instant().filter(|time| *time < end) {
             self.families.out.now = time;
+            while let Some((outside, heard)) = self.deck.take_event(time) {
+                self.take_in(outside, heard);
+            }
             self.instant(app);
+            self.deck.follow(&self.families.out.trace, time.next(), &mut self.problems);
         }
         self.families.out.now = self.now().max(end);
+        self.deck.follow(&self.families.out.trace, end, &mut self.problems);
+    }
+
+    /// Runs from the start to `end` with no sound. The commands that are then waiting start each
+    /// sustained sound where it has got to, for a mixer that begins at `end`.
+    pub fn fast_forward(&mut self, end: Time, app: &mut dyn App) {
+        while self.now() < end {
+            let Families { sounds, out, .. } = &mut self.families;
+            sounds.forget_all();
+            out.commands.retain(|command| matches!(command.action, Action::Preload(..)));
+            self.run_until(end.min(self.now() + 1.0), app);
+        }
+        let Families { sounds, out, .. } = &mut self.families;
+        out.commands.retain(|command| matches!(command.action, Action::Preload(..)));
+        out.commands.iter_mut().for_each(|command| command.time = end);
+        if self.ended_at.is_none() {
+            sounds.restate(out);
+        }
+    }
+
+    /// Takes its outside events from a tape, until that ends. Call it before any instant.
+    pub fn play(&mut self, tape: Tape) {
+        self.deck.playing = tape;
+    }
+
+    /// Lets go of every key and button, as when a person takes over from a tape.
+    pub fn release_all(&mut self) {
+        for release in self.person.releases().collect::<Vec<_>>() {
+            self.push(Outside::Input(release), self.now());
+        }
+    }
+
+    /// Starts to record. Call it before any instant.
+    pub fn record(&mut self) {
+        self.deck.recorded = Some(Vec::new());
+    }
+
+    /// Takes the lines recorded since the last call.
+    pub fn recorded(&mut self) -> Vec<Line> {
+        self.deck.recorded.as_mut().map(std::mem::take).unwrap_or_default()
+    }
+
+    /// The size of the window, as the program knows it.
+    pub fn viewport(&self) -> Viewport {
+        self.person.viewport
+    }
+
+    /// Each sound that is named, with its values in world space, and the listener.
+    pub fn sounds(&self) -> (impl Iterator<Item = (&Path, Voice, Tone)>, Pose) {
+        (self.families.sounds.named(), self.scopes.settings().listener())
     }
 
     /// Whether a frame would tell the program anything.
     pub fn wants_frames(&self) -> bool {
-        !self.ended && (self.families.sources.wants_frames() || self.person.has_moved())
+        self.ended_at.is_none() && (self.families.sources.wants_frames() || self.person.has_moved())
     }
 
     /// Ends the run: all sound fades, and no more messages are sent.
     pub fn end(&mut self) {
-        self.ended = true;
+        self.ended_at.get_or_insert(self.families.out.now);
         self.families.sounds.silence(Engine::LAST_FADE, &mut self.families.out);
     }
 
-    /// Whether the scene has held a `quit`, or [`end`](Self::end) was called.
-    pub fn has_ended(&self) -> bool {
-        self.ended
+    /// When the scene held a `quit`, or [`end`](Self::end) was called.
+    pub fn ended_at(&self) -> Option<Time> {
+        self.ended_at
     }
 
     /// The newest scene.
@@ -256,6 +325,7 @@ impl Engine {
             self.last_frame = None;
         }
         if out.quit {
+            self.deck.record(|| Line::Quit(out.now));
             self.end();
         }
     }

@@ -4,12 +4,15 @@
 //! It has no thread, device or clock of its own. A driver gives it outside events and tells it how
 //! far to run, so a window and a test run the same code.
 
+mod deck;
 mod engine;
 mod outputs;
 mod person;
 mod sounds;
 mod sources;
+mod tape;
 mod trace;
 
 pub use engine::{App, Engine, Outside, Shot};
+pub use tape::{Line, Tape};
 pub use trace::{Entry, Happened, Trace};

@@ -66,7 +66,7 @@ impl Person {
             let first = match event {
                 _ if second_edge => None,
                 Event::PointerDown(_) | Event::PointerUp(_) => self.motion(),
-                Event::Focus(false) => self.a_release().map(|up| (up, heard)),
+                Event::Focus(false) => self.releases().next().map(|up| (up, heard)),
                 _ => None,
             };
             if second_edge || first.is_some() {
@@ -133,10 +133,9 @@ impl Person {
         }
     }
 
-    /// The release of something that is held.
-    fn a_release(&self) -> Option<Event> {
-        let button = self.buttons.first().map(|button| Event::PointerUp(*button));
-        self.keys.iter().next().map(Event::KeyUp).or(button)
+    /// The release of each thing that is held.
+    pub fn releases(&self) -> impl Iterator<Item = Event> {
+        self.keys.iter().map(Event::KeyUp).chain(self.buttons.iter().copied().map(Event::PointerUp))
     }
 }
 

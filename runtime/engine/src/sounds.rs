@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 use sonorama_core::{Action, Family, Id, Problems, Scope, Scopes, Start, Table, VoiceId};
 use sonorama_dsl::tree::{Pose, Tone};
-use sonorama_dsl::{Path, Sound, Vec3};
+use sonorama_dsl::{Path, Sound, Time, Vec3, Voice};
 
 use crate::outputs::Outputs;
 use crate::trace::{Detail, Entry, Happened};
@@ -39,6 +39,7 @@ struct Playing {
     voice: Option<VoiceId>,
     path: Path,
     scope: Id,
+    arrived: Time,
     /// Its place in its group, unless it is placeless.
     at: Option<Vec3>,
     /// What the mixer was last told.
@@ -46,6 +47,19 @@ struct Playing {
 }
 
 impl Playing {
+    fn start(&self, sound: &Sound, fade_in: f64, now: Time) -> Start {
+        let (path, seed) = (self.path.clone(), self.path.seed(self.arrived));
+        Start {
+            path,
+            seed,
+            voice: sound.voice,
+            track: sound.track.clone(),
+            tone: self.tone,
+            fade_in,
+            played: now.since(self.arrived),
+        }
+    }
+
     /// `tone`, at this sound's place in the world.
     fn placed(&self, tone: Tone, scope: &Scope) -> Tone {
         Tone { at: self.at.map_or(Vec3::ZERO, |at| scope.world.transform_point3(at)), ..tone }
@@ -100,6 +114,28 @@ impl Sounds {
         self.voices.sounding.remove(&voice);
     }
 
+    pub fn forget_all(&mut self) {
+        self.voices.sounding.clear();
+    }
+
+    /// Tells a new mixer of the listener and of every sustained sound.
+    pub fn restate(&mut self, out: &mut Outputs) {
+        self.forget_all();
+        out.command(Action::Listen(self.listener));
+        let mut lasting: Vec<_> =
+            self.named.iter().filter(|(_, sound, _)| !sound.voice.is_struck()).collect();
+        lasting.sort_by_key(|(.., playing)| playing.voice);
+        for (_, sound, playing) in lasting {
+            let Some(voice) = playing.voice else { continue };
+            self.voices.sounding.insert(voice);
+            out.command(Action::Start(voice, Box::new(playing.start(sound, FADE_IN, out.now))));
+        }
+    }
+
+    pub fn named(&self) -> impl Iterator<Item = (&Path, Voice, Tone)> {
+        self.named.iter().map(|(_, sound, playing)| (&playing.path, sound.voice, playing.tone))
+    }
+
     /// Fades all that can be heard, ringing strikes and slow fades too.
     pub fn silence(&mut self, fade: f64, out: &mut Outputs) {
         let mut sounding: Vec<VoiceId> = self.voices.sounding.drain().collect();
@@ -142,19 +178,16 @@ impl Family<Sound> for Visit<'_> {
         let Sound { voice, tone, .. } = *sound;
         let path = self.scope.path.join(&sound.name);
         let at = (!voice.is_placeless()).then_some(tone.at);
-        let mut playing =
-            Playing { voice: None, path: path.clone(), scope: self.scope.id, at, tone };
+        let (scope, arrived) = (self.scope.id, self.out.now);
+        let mut playing = Playing { voice: None, path, scope, arrived, at, tone };
         playing.tone = playing.placed(tone, self.scope);
 
         let (kind, fade_in) = match voice.is_struck() {
             true => (Happened::Struck, Some(0.0)),
             false => (Happened::Started, sound.fade_in.or(sound.fade).or(self.scope.fade)),
         };
-        self.trace(kind, &path, sound);
-        let (seed, track) = (path.seed(self.out.now), sound.track.clone());
-        let fade_in = fade_in.unwrap_or(FADE_IN);
-        let start = Start { path, seed, voice, track, tone: playing.tone, fade_in };
-        self.voices.starts.push((id, start));
+        self.trace(kind, &playing.path, sound);
+        self.voices.starts.push((id, playing.start(sound, fade_in.unwrap_or(FADE_IN), arrived)));
         playing
     }
 

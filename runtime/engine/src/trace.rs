@@ -68,6 +68,13 @@ impl Trace {
         self.entries.iter()
     }
 
+    /// The entries after the first `seen` of the run, which is then moved past them.
+    #[doc(hidden)]
+    pub fn since(&self, seen: &mut u64) -> impl Iterator<Item = &Entry> + use<'_> {
+        let from = std::mem::replace(seen, self.cut + self.len() as u64).saturating_sub(self.cut);
+        self.entries.range(from as usize..)
+    }
+
     /// How many entries it holds.
     pub fn len(&self) -> usize {
         self.entries.len()
@@ -108,6 +115,11 @@ impl Trace {
 }
 
 impl Entry {
+    /// Its kind, path and detail.
+    pub(crate) fn words(&self) -> String {
+        format!("{} {}{}", self.kind, self.path, self.detail.text(&self.path))
+    }
+
     /// Among the changes of one reconciling: by name, and an ending before a beginning.
     pub(crate) fn order(&self) -> impl Ord {
         (&self.path, self.kind, matches!(self.detail, Detail::Sound(..)))
@@ -132,15 +144,28 @@ impl fmt::Debug for Trace {
 /// Seconds, kind, path and detail: `0.50000 struck    car:1/hit:2 Impact`.
 impl fmt::Display for Entry {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let kind = format!("{:?}", self.kind).to_lowercase();
-        write!(f, "{} {kind:9} {}", self.time, self.path)?;
-        match &self.detail {
-            Detail::Sound(voice, None) => write!(f, " {voice:?}"),
-            Detail::Sound(voice, Some(track)) => write!(f, " {voice:?} {track}"),
-            Detail::Source(word) if self.path.matches(word) => Ok(()),
-            Detail::Source(word) => write!(f, " {word}"),
-            Detail::Tick(index) => write!(f, " #{index}"),
-            Detail::Input(event) => write!(f, " {event}"),
+        write!(f, "{} {:9} {}{}", self.time, self.kind, self.path, self.detail.text(&self.path))
+    }
+}
+
+impl fmt::Display for Happened {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(&format!("{self:?}").to_lowercase())
+    }
+}
+
+impl Detail {
+    /// What follows the path, with the space before it.
+    fn text(&self, path: &Path) -> String {
+        match self {
+            Detail::Sound(voice, None) => format!(" {voice:?}"),
+            Detail::Sound(voice, Some(track)) => format!(" {voice:?} {track}"),
+            Detail::Source(word) if path.names().last().is_some_and(|own| own.text() == *word) => {
+                String::new()
+            }
+            Detail::Source(word) => format!(" {word}"),
+            Detail::Tick(index) => format!(" #{index}"),
+            Detail::Input(event) => format!(" {event}"),
         }
     }
 }

@@ -21,6 +21,9 @@ impl Draft {
     /// Starts one, making the target's folder if need be.
     pub fn new(target: &Path) -> Result<Draft, Error> {
         let start = || {
+            if target.metadata().is_ok_and(|there| !there.is_file()) {
+                return Err(std::io::Error::other("something that is not a file is in the way"));
+            }
             let folder = std::path::absolute(target)?.with_file_name("");
             std::fs::create_dir_all(&folder)?;
             // `make_in`, since the plain constructor would give the file to its owner alone.
@@ -36,18 +39,32 @@ impl Draft {
         fill: impl FnOnce(&mut BufWriter<&File>) -> Result<(), Cause>,
     ) -> Result<(), Error> {
         let draft = Draft::new(target)?;
-        let mut writer = BufWriter::new(draft.file.as_file());
+        let mut writer = BufWriter::new(draft.file());
         fill(&mut writer).map_err(|cause| draft.failed(cause))?;
         writer.into_inner().map_err(|cause| draft.failed(cause))?;
-        draft.keep()
+        draft.keep().map(drop)
+    }
+
+    pub fn file(&self) -> &File {
+        self.file.as_file()
+    }
+
+    /// Where it lies for now. The path is absolute.
+    pub fn path(&self) -> &Path {
+        self.file.path()
+    }
+
+    pub fn target(&self) -> &Path {
+        &self.target
     }
 
     pub fn failed(&self, cause: impl std::fmt::Display) -> Error {
         Error::file("write", &self.target, cause)
     }
 
-    pub fn keep(self) -> Result<(), Error> {
+    /// Puts it in the target's place. It can still be written to.
+    pub fn keep(self) -> Result<File, Error> {
         let Draft { file, target } = self;
-        file.persist(&target).map(drop).map_err(|cause| Error::file("write", &target, cause.error))
+        file.persist(&target).map_err(|cause| Error::file("write", &target, cause.error))
     }
 }

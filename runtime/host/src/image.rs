@@ -9,7 +9,7 @@ use crate::draft::Draft;
 /// A picture, as sRGB bytes with alpha.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Image {
-    pixels: image::RgbaImage,
+    pub(crate) pixels: image::RgbaImage,
 }
 
 impl Image {

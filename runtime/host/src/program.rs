@@ -1,14 +1,14 @@
 //! A state, its `update` and its `view`.
 
 use std::panic::Location;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use sonorama_dsl::tree::{Message, Tree};
-use sonorama_dsl::{Scene, Viewport, vec2};
+use sonorama_dsl::{Scene, Time, Viewport, vec2};
 use sonorama_engine::App;
 
-use crate::Sim;
 use crate::assets::Assets;
+use crate::{Sim, Tape};
 
 /// A whole program, ready to be run live or stepped in a [`Sim`].
 #[must_use]
@@ -18,12 +18,27 @@ pub struct Program<State, Msg> {
 }
 
 /// What a program says about its surroundings.
-#[derive(Clone)]
 pub(crate) struct Setup {
     pub title: String,
     pub viewport: Viewport,
     pub assets: Assets,
+    #[cfg_attr(not(feature = "window"), allow(dead_code))]
     pub window: bool,
+    /// Frames a second, where the monitor is not to decide.
+    pub frame_rate: Option<f64>,
+    pub session: Session,
+}
+
+/// Where a run's events come from and go to, and how much of it is run live.
+#[derive(Default)]
+pub(crate) struct Session {
+    pub tape: sonorama_engine::Tape,
+    pub record: Option<PathBuf>,
+    /// All before this is fast-forwarded.
+    pub from: Time,
+    pub until: Option<Time>,
+    /// Whether the trace is printed as it grows.
+    pub trace: bool,
 }
 
 pub(crate) struct Typed<State, Msg> {
@@ -60,6 +75,8 @@ impl<State, Msg: 'static> Program<State, Msg> {
             viewport: Viewport::default(),
             assets: Assets::find(Path::new(Location::caller().file())),
             window: true,
+            frame_rate: None,
+            session: Session::default(),
         };
         Program { app: Typed { state, update: Box::new(update), view }, setup }
     }
@@ -92,6 +109,20 @@ impl<State, Msg: 'static> Program<State, Msg> {
         self
     }
 
+    /// Writes the outside events of a live run to a [`Tape`], as they come.
+    pub fn record(mut self, file: impl AsRef<Path>) -> Self {
+        self.setup.session.record = Some(file.as_ref().to_owned());
+        self
+    }
+
+    /// Takes frames and input from a tape, and ignores any other for as long as that lasts. A live
+    /// run ends with the tape. A `Sim` can go on from there.
+    pub fn replay(mut self, tape: &Tape) -> Self {
+        self.setup.session.tape = tape.0.clone();
+        self.setup.session.until = Some(tape.0.end());
+        self
+    }
+
     /// Steps it by hand, with no window or sound card.
     pub fn sim(self) -> Sim<State, Msg> {
         Sim::new(self)
@@ -107,11 +138,22 @@ impl<State, Msg: 'static> Program<State, Msg> {
     ///
     /// # Panics
     /// If `update` or `view` does: the sound is silenced, and that panic goes on from here.
-    #[cfg(any(feature = "window", feature = "sound"))]
     pub fn run(mut self) -> Result<(), crate::Error>
     where
         State: Send,
     {
-        crate::live::run(&mut self.app, &self.setup).map(drop)
+        crate::live::run(&mut self.app, self.setup).map(drop)
+    }
+
+    /// As [`run`](Self::run), with a command line that can also export, record, replay and trace.
+    /// `--help` lists its options. It ends the process, with status 1 after an error and 2 after a
+    /// bad option.
+    pub fn main(mut self) -> !
+    where
+        State: Send,
+    {
+        let status = crate::command_line::main(&mut self.app, self.setup);
+        drop(self.app);
+        std::process::exit(status)
     }
 }

@@ -51,6 +51,11 @@ impl Patch {
         Box::new(Patch { synth: Box::new(synth), length, made: 0, block, used: BLOCK })
     }
 
+    /// Leaves out the first seconds, to the nearest block.
+    pub fn skip(&mut self, seconds: f64) {
+        self.made = crate::samples(seconds) / BLOCK as u64;
+    }
+
     pub fn is_over(&self) -> bool {
         self.made > self.length
     }

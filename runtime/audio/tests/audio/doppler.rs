@@ -73,8 +73,8 @@ fn a_moving_listener_hears_the_shift_too() {
             rig.start(sample, ahead(1000.0));
         }
     }
-    assert_hz(&mut rig, 7200..12_000, 1111.1);
-    assert_hz(&mut rig, 16_800..24_000, 1111.1);
+    assert_hz(&mut rig, 7200..12_000, 1100.0);
+    assert_hz(&mut rig, 16_800..24_000, 1100.0);
 }
 
 #[test]

@@ -30,7 +30,7 @@ pub struct Rig {
 
 impl Rig {
     pub fn new() -> Rig {
-        let (builder, mixer) = channel();
+        let (builder, mixer) = channel(Time::ZERO);
         let problems = Problems::default();
         Rig { builder, mixer, problems, finished: vec![], out: vec![], clip: None, next: 0 }
     }
@@ -53,7 +53,7 @@ impl Rig {
         let fade_in = fade_in.unwrap_or(if voice.is_struck() { 0.0 } else { 0.02 });
         let (id, path) = (VoiceId(self.next), Path::default().join(&name));
         self.next += 1;
-        let start = Start { path, seed: id.0, voice, track, tone, fade_in };
+        let start = Start { path, seed: id.0, voice, track, tone, fade_in, played: 0.0 };
         self.apply(sample, Action::Start(id, Box::new(start)));
         id
     }

@@ -60,10 +60,10 @@ impl Audio {
     }
 
     /// The program times at which it suddenly gets louder or brighter, by 8 dB or more over the
-    /// 12 ms before. They are at least 10 ms apart, and exact for a sharp attack out of silence.
+    /// 12 ms before, and not in the shadow of something much louder. They are at least 10 ms
+    /// apart, and exact for a sharp attack out of silence.
     ///
-    /// What came before the first sample is known only at the start of a run, so elsewhere no
-    /// onset is found in the first 12 ms unless it follows silence.
+    /// Sound that is already there at the first sample is an onset only at the start of a run.
     pub fn onsets(&self) -> Vec<Time> {
         const LOOK_BACK: usize = 12 * MILLISECOND;
         // An attack is compared with what came before it, and not with its own beginning.
@@ -72,18 +72,27 @@ impl Audio {
 
         // Stressing the treble tells a strike from the swell of a rumble.
         let edges = self.filtered(&[1.0, -0.95]);
+        // A sound that is cut off has a sharp edge too.
+        let sizes = self.filtered(&[1.0]);
+        let peak = |from, to| sizes.iter().take(to).skip(from).fold(0.0, |a: f32, b| a.max(*b));
+        let is_an_end = |n: usize| peak(n, n + LOOK_BACK) < 0.5 * peak(n.saturating_sub(ATTACK), n);
         let began_before = self.start > Time::ZERO && edges.first().is_some_and(|x| *x > FLOOR);
         let mut last_rise = began_before.then_some(0);
         let mut onsets = Vec::new();
+        // The loudest edge of an attack, dying away by half in 50 ms. It hides the rattle after a blow.
+        let mut masking = 0.0_f32;
         // The places of the window's falling run of maxima, so its peak is at the front.
         let mut peaks: VecDeque<usize> = VecDeque::new();
         for (n, edge) in edges.iter().enumerate() {
             if let Some(newest) = n.checked_sub(ATTACK) {
                 while peaks.pop_back_if(|at| edges[*at] <= edges[newest]).is_some() {}
                 peaks.push_back(newest);
+                let struck = last_rise.is_some_and(|last| newest < last + LOOK_BACK);
+                masking = f32::max(0.9997 * masking, if struck { edges[newest] } else { 0.0 });
                 peaks.pop_front_if(|at| *at + LOOK_BACK <= newest);
             }
-            if *edge > FLOOR.max(2.5 * peaks.front().map_or(0.0, |at| edges[*at])) {
+            let before = peaks.front().map_or(0.0, |at| edges[*at]);
+            if *edge > FLOOR.max(masking).max(2.5 * before) && !is_an_end(n) {
                 if last_rise.is_none_or(|last| n >= last + 10 * MILLISECOND) {
                     onsets.push(self.time_of(n));
                 }

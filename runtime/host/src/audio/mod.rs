@@ -1,6 +1,7 @@
 //! Sound in memory.
 
 mod measure;
+pub(crate) mod plot;
 pub(crate) mod spectrum;
 pub(crate) mod wav;
 
@@ -49,8 +50,12 @@ impl Audio {
 
     /// Writes a WAV file of 32-bit floats, whole or not at all.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
-        Draft::write(path.as_ref(), |file| {
-            let mut wav = wav::Writer::new(file)?;
+        self.write(path.as_ref(), wav::Depth::Float)
+    }
+
+    pub(crate) fn write(&self, path: &Path, depth: wav::Depth) -> Result<(), Error> {
+        Draft::write(path, |file| {
+            let mut wav = wav::Writer::new(file, depth)?;
             wav.write(self.frames())?;
             wav.finish()
         })

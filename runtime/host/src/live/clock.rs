@@ -50,8 +50,8 @@ pub(super) struct Clock {
 }
 
 impl Clock {
-    /// A clock that reads zero at `wall`.
-    pub fn new(wall: f64) -> Clock {
+    /// A clock that reads `start` at `wall`.
+    pub fn new(wall: f64, start: Time) -> Clock {
         let mut clock = Clock {
             reach: 0.0,
             furthest: [0.0; 2],
@@ -62,7 +62,7 @@ impl Clock {
             last_read: wall,
             expected: wall,
         };
-        clock.reach = -wall - clock.margin();
+        clock.reach = start.seconds() - wall - clock.margin();
         clock
     }
 
@@ -153,7 +153,7 @@ mod tests {
 
     impl Rig {
         fn new(speed: f64) -> Rig {
-            Rig { clock: Clock::new(0.0), wall: 0.0, mixed: 0.0, speed }
+            Rig { clock: Clock::new(0.0, Time::ZERO), wall: 0.0, mixed: 0.0, speed }
         }
 
         /// Runs for some seconds, and gives the least and the last lead over what a callback needs.

@@ -12,7 +12,7 @@ use crate::easel::Easel;
 
 /// What the logic thread tells the front.
 pub(super) enum Note {
-    /// The scene before any message.
+    /// The scene with which the live run begins.
     First(Shot),
     /// The frame that was asked for, and whether the program wants another.
     Frame { shot: Shot, time: Time, more: bool },
@@ -26,8 +26,9 @@ pub(super) enum Note {
 /// scene is still. Dropping it ends the run.
 pub(super) struct Front {
     pub easel: Easel,
-    /// From one frame to the next.
-    pub period: Duration,
+    /// Frames a second, as the program chose and as the monitor has.
+    chosen_rate: Option<f64>,
+    pub monitor_rate: f64,
     logic: Sender<Letter>,
     problems: Problems,
     wanted: bool,
@@ -36,10 +37,11 @@ pub(super) struct Front {
 }
 
 impl Front {
-    pub fn new(logic: Sender<Letter>) -> Front {
+    pub fn new(logic: Sender<Letter>, chosen_rate: Option<f64>) -> Front {
         Front {
             easel: Easel::default(),
-            period: Duration::from_secs(1) / 60,
+            chosen_rate,
+            monitor_rate: 60.0,
             logic,
             problems: Problems::default(),
             wanted: true,
@@ -70,8 +72,9 @@ impl Front {
             return Some(self.next_frame);
         }
         // A frame that is a little late keeps the beat, and one that is very late starts a new one.
-        let on_the_beat = now - self.next_frame < self.period / 2;
-        self.next_frame = if on_the_beat { self.next_frame } else { now } + self.period;
+        let period = Duration::from_secs_f64(1.0 / self.chosen_rate.unwrap_or(self.monitor_rate));
+        let on_the_beat = now - self.next_frame < period / 2;
+        self.next_frame = if on_the_beat { self.next_frame } else { now } + period;
         self.asked = true;
         self.send(Letter::Outside(Outside::Frame, now));
         None
@@ -81,7 +84,7 @@ impl Front {
     pub fn take(&mut self, note: Note) -> bool {
         let known = self.problems.list().len();
         let new = match note {
-            Note::First(shot) => self.easel.show(shot, Time::ZERO, &mut self.problems),
+            Note::First(shot) => self.easel.show(shot.clone(), shot.time, &mut self.problems),
             Note::Frame { shot, time, more } => {
                 (self.asked, self.wanted) = (false, more);
                 self.easel.show(shot, time, &mut self.problems)

@@ -15,6 +15,11 @@ use super::clock::{Beat, Clock};
 use super::front::Note;
 use super::loader::Loader;
 use super::player::Player;
+use super::recorder::Recorder;
+use crate::Error;
+use crate::draft::Draft;
+use crate::program::Session;
+use crate::report::Report;
 
 /// The longest sleep, in seconds. Waking is how finished voices are freed and stalls are noticed.
 const NAP: f64 = 0.1;
@@ -47,7 +52,7 @@ pub(super) struct Parts {
 
 /// How a run went.
 pub(crate) struct Outcome {
-    pub engine_problems: usize,
+    pub problems: usize,
     /// Commands that reached the mixer after their time.
     pub late: u64,
 }
@@ -60,7 +65,10 @@ pub(super) struct Logic<'a> {
     /// Letters that have come and are not yet dealt with.
     letters: Vec<Letter>,
     loading: usize,
-    problems_logged: usize,
+    report: Report,
+    recorder: Option<Recorder>,
+    /// When the run is to end, if it does not by itself.
+    until: Option<Time>,
     /// The scene that the front has.
     shown: Arc<Tree>,
     /// The front knows that another frame is wanted.
@@ -81,10 +89,38 @@ impl Drop for LastWord<'_> {
     }
 }
 
+/// A panic still leaves a whole tape, with the events that led to it.
+impl Drop for Logic<'_> {
+    fn drop(&mut self) {
+        // The recorder has already logged any failure of its own.
+        let _ = self.recorder.take().map(|recorder| recorder.finish(&mut self.engine));
+    }
+}
+
 impl Logic<'_> {
-    pub fn run(app: &mut dyn App, parts: Parts, notify: &dyn Fn(Note)) -> Outcome {
+    /// Runs a program to its end, recording it into `draft` if there is one.
+    pub fn run(
+        app: &mut dyn App,
+        parts: Parts,
+        session: Session,
+        draft: Option<Draft>,
+        notify: &dyn Fn(Note),
+    ) -> Result<Outcome, Error> {
         let _last_word = LastWord(parts.player.clone(), notify);
-        let engine = Engine::new(app);
+        let mut engine = Engine::new(app);
+        engine.play(session.tape);
+        if draft.is_some() {
+            engine.record();
+        }
+        if session.from > Time::ZERO {
+            engine.fast_forward(session.from, app);
+            if let Some(end) = engine.ended_at() {
+                let cause = format!("the program quit at {end} s, before {} s", session.from);
+                return Err(Error::new(cause + " was reached. The tape is as it was"));
+            }
+            engine.release_all();
+        }
+
         notify(Note::First(engine.shot().clone()));
         let mut logic = Logic {
             shown: engine.shot().tree.clone(),
@@ -94,13 +130,19 @@ impl Logic<'_> {
             notify,
             letters: Vec::new(),
             loading: 0,
-            problems_logged: 0,
+            report: Report::new(session.trace.then_some(session.from)),
+            recorder: None,
+            until: session.until,
             front_knows: true,
         };
         if logic.wait_to_begin() {
+            let log = logic.parts.log.clone();
+            logic.recorder =
+                draft.map(|draft| Recorder::start(draft, &mut logic.engine, log)).transpose()?;
             logic.keep_time();
         }
-        Outcome { engine_problems: logic.engine.problems().len(), late: logic.parts.player.late() }
+        logic.recorder.take().map(|recorder| recorder.finish(&mut logic.engine)).transpose()?;
+        Ok(Outcome { problems: logic.engine.problems().len(), late: logic.parts.player.late() })
     }
 
     /// Waits until picture and sound can begin together. Returns false if the front went first.
@@ -122,13 +164,16 @@ impl Logic<'_> {
     }
 
     fn keep_time(&mut self) {
-        let mut clock = Clock::new(self.wall());
-        // The first instant is at zero, whatever the device has asked for.
+        let mut clock = Clock::new(self.wall(), self.engine.now());
+        // The first instant is at the very start, whatever the device has asked for.
         self.read_letters(&clock);
-        let mut silent_at = None;
         loop {
             let wall = self.wall();
             let present = clock.read(wall, std::iter::from_fn(|| self.parts.beats.pop().ok()));
+            if let Some(until) = self.until.take_if(|until| *until <= present) {
+                self.catch_up(until);
+                self.engine.end();
+            }
             self.catch_up(present);
             self.read_letters(&clock);
             let now = self.engine.now();
@@ -140,8 +185,9 @@ impl Logic<'_> {
 
             let mut next = now + if backlog.is_some() { RETRY } else { NAP };
             next = self.engine.next_instant().map_or(next, |due| next.min(due.next()));
-            if self.engine.has_ended() {
-                let silent_at = *silent_at.get_or_insert(now + Engine::LAST_FADE);
+            next = self.until.map_or(next, |until| next.min(until));
+            if let Some(end) = self.engine.ended_at() {
+                let silent_at = end + Engine::LAST_FADE;
                 if clock.is_alone() || clock.heard(wall) > silent_at || now > silent_at + 1.0 {
                     return;
                 }
@@ -166,7 +212,7 @@ impl Logic<'_> {
     /// Makes one instant of all the outside events that have come.
     fn read_letters(&mut self, clock: &Clock) {
         let now = self.engine.now();
-        let (mut happened, mut frame) = (false, false);
+        let (mut happened, mut frame, mut close) = (false, false, false);
         self.letters.extend(self.parts.inbox.try_iter());
         for letter in std::mem::take(&mut self.letters) {
             match letter {
@@ -178,13 +224,16 @@ impl Logic<'_> {
                 }
                 Letter::Loaded(asset, clip) => self.loaded(&asset, clip),
                 Letter::Problem(problem) => self.engine.problems_mut().report(problem),
-                Letter::Close => self.engine.end(),
+                Letter::Close => close = true,
                 Letter::Begin => {}
             }
         }
         if happened {
             self.engine.run_until(now.next(), self.app);
             self.feed();
+        }
+        if close {
+            self.engine.end();
         }
         if frame {
             let (shot, more) = (self.engine.shot().clone(), self.engine.wants_frames());
@@ -211,11 +260,11 @@ impl Logic<'_> {
         builder.flush()
     }
 
-    /// Logs new problems, and wakes a front that is at rest if there is something to show.
+    /// Writes out what is new, and wakes a front that is at rest if there is something to show.
     fn report(&mut self) {
-        for problem in &self.engine.problems()[self.problems_logged..] {
-            (self.parts.log)(&problem.to_string());
-            self.problems_logged += 1;
+        self.report.catch_up(&self.engine, &*self.parts.log);
+        if let Some(recorder) = &mut self.recorder {
+            recorder.keep_up(&mut self.engine);
         }
         let stale = !Arc::ptr_eq(&self.shown, &self.engine.shot().tree);
         if !self.front_knows && (stale || self.engine.wants_frames()) {

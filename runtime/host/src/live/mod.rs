@@ -7,12 +7,14 @@
 //! | the device's | the mixer |
 //! | keeper | opens the device, and again when it is lost |
 //! | loaders | read and decode files |
+//! | recorder | writes the tape |
 
 mod clock;
 mod front;
 mod loader;
 mod logic;
 mod player;
+mod recorder;
 #[cfg(feature = "sound")]
 mod sound;
 #[cfg(all(test, feature = "sound"))]
@@ -25,9 +27,11 @@ use std::sync::{Arc, mpsc};
 use sonorama_engine::App;
 
 use self::front::{Front, Note};
-use self::logic::{Logic, Outcome};
+use self::logic::Logic;
+pub(crate) use self::logic::Outcome;
 use self::player::Player;
 use crate::Error;
+use crate::draft::Draft;
 use crate::program::Setup;
 
 /// Where warnings and problems are written.
@@ -41,16 +45,16 @@ struct Surroundings {
 }
 
 /// Runs a program with the machine's own window and audio device.
-pub(crate) fn run(app: &mut (dyn App + Send), setup: &Setup) -> Result<Outcome, Error> {
+pub(crate) fn run(app: &mut (dyn App + Send), setup: Setup) -> Result<Outcome, Error> {
     let surroundings = Surroundings {
         #[cfg(feature = "sound")]
         device: Box::new(sound::open_default),
-        log: Arc::new(|line| crate::say(format_args!("sonorama: {line}"))),
+        log: Arc::new(|line| crate::say(line)),
     };
     #[cfg(feature = "window")]
     if setup.window {
-        let (window, notify) = window::connect()?;
-        return drive(app, setup, surroundings, notify, |front| window.run(front, setup));
+        let (desktop, notify) = window::connect(&setup)?;
+        return drive(app, setup, surroundings, notify, |front| desktop.run(front));
     }
     run_windowless(app, setup, surroundings, |_| {})
 }
@@ -58,14 +62,14 @@ pub(crate) fn run(app: &mut (dyn App + Send), setup: &Setup) -> Result<Outcome, 
 /// Runs a program with `draw` in place of a window.
 fn run_windowless(
     app: &mut (dyn App + Send),
-    setup: &Setup,
+    setup: Setup,
     surroundings: Surroundings,
     draw: impl FnMut(&mut Front),
 ) -> Result<Outcome, Error> {
     let (sender, notes) = mpsc::channel();
-    let notify = move |note| drop(sender.send(note));
+    let (notify, viewport) = (move |note| drop(sender.send(note)), setup.viewport);
     drive(app, setup, surroundings, notify, |front| {
-        front.run_windowless(&notes, setup.viewport, draw);
+        front.run_windowless(&notes, viewport, draw);
         Ok(())
     })
 }
@@ -73,12 +77,14 @@ fn run_windowless(
 /// Starts the other threads, runs a front on this one, and ends them all.
 fn drive(
     app: &mut (dyn App + Send),
-    setup: &Setup,
+    setup: Setup,
     surroundings: Surroundings,
     notify: impl Fn(Note) + Send,
     run_front: impl FnOnce(Front) -> Result<(), Error>,
 ) -> Result<Outcome, Error> {
-    let (builder, mixer) = sonorama_audio::channel();
+    let Setup { assets, frame_rate, session, .. } = setup;
+    let draft = session.record.as_deref().map(Draft::new).transpose()?;
+    let (builder, mixer) = sonorama_audio::channel(session.from);
     let (player, beats) = Player::new(mixer);
     let (sender, inbox) = mpsc::channel();
     #[cfg(feature = "sound")]
@@ -86,17 +92,17 @@ fn drive(
     #[cfg(not(feature = "sound"))]
     player.give_up();
 
-    let loader = loader::Loader::start(&setup.assets, &sender);
+    let loader = loader::Loader::start(&assets, &sender);
     let parts = logic::Parts { builder, player, beats, loader, inbox, log: surroundings.log };
     std::thread::scope(|scope| {
         let logic = std::thread::Builder::new()
             .name("sonorama".into())
             // As much as `update` and `view` would have on a main thread.
             .stack_size(8 << 20)
-            .spawn_scoped(scope, move || Logic::run(app, parts, &notify))
+            .spawn_scoped(scope, move || Logic::run(app, parts, session, draft, &notify))
             .map_err(|cause| Error::new(format_args!("cannot start a thread: {cause}")))?;
-        let shown = run_front(Front::new(sender));
+        let shown = run_front(Front::new(sender, frame_rate));
         let outcome = logic.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-        shown.map(|()| outcome)
+        shown.and(outcome)
     })
 }

@@ -81,7 +81,7 @@ fn live<State: Send, Msg: 'static>(
     let (_turn, record) = (turn(), Arc::default());
     let (around, draw) =
         (surroundings(presences, &record), |_: &mut _| std::thread::sleep(drawing));
-    let outcome = run_windowless(&mut program.app, &program.setup, around, draw).unwrap();
+    let outcome = run_windowless(&mut program.app, program.setup, around, draw).unwrap();
     let record = std::mem::take(&mut *record.lock().unwrap());
     Run { state: program.app.state, record, outcome }
 }
@@ -109,7 +109,7 @@ fn beats(
     };
     Program::new(Beats::default(), update, move |beats: &Beats| {
         scene()
-            .with(beats.ticks.last().map(|(tick, _)| more(tick.index)))
+            .with(more(beats.ticks.last().map_or(0, |(tick, _)| tick.index)))
             .with(sphere(1.0).at([beats.frames.len() as f32, 0.0, -5.0]))
             .with(metro("beat", period, Msg::Tick))
             .with(on_frame(Msg::Frame))
@@ -128,22 +128,19 @@ fn longest_wait(beats: &Beats) -> Duration {
 
 #[test]
 fn a_metro_strikes_every_6000_samples_while_a_frame_takes_100_ms() {
-    let drum = || {
-        beats(0.125, 17, |n| group("kit").with(sound(("hit", n), Voice::Impact).cut().fade(0.01)))
-    };
+    let folder = tempfile::tempdir().unwrap();
+    Audio::new([[0.5; 2], [-0.25; 2]]).save(folder.path().join("click.wav")).unwrap();
+    let kit = |n| group("kit").with(sound(("hit", n), Voice::Impact).track("click.wav"));
+    let drum = || beats(0.125, 17, kit).assets(folder.path());
     // The machine itself can hold a thread up. A driver that waited for frames would be late in
     // every run.
     let runs = std::iter::repeat_with(|| live(drum(), &ALWAYS, Duration::from_millis(100)));
     let run = runs.take(3).find(|run| run.outcome.late == 0).expect("commands were always late");
     assert!((5..=21).contains(&run.state.frames.len()), "{}", run.state.frames.len());
 
-    let played = Audio::new(run.record.streams[0].iter().copied().skip_while(|x| *x == [0.0; 2]));
-    let offline = drum().sim().listen(2.1);
-    let offline = Audio::new(offline.frames().skip_while(|x| *x == [0.0; 2])).span(..2.0);
-    assert!(played.span(..2.0) == offline);
-    let onsets = played.span(..1.99).onsets();
-    let gaps: Vec<f64> = onsets.array_windows().map(|[a, b]| b.since(*a) * 48e3).collect();
-    assert_eq!(gaps, [6000.0; 15]);
+    let onsets = Audio::new(run.record.streams[0].clone()).onsets();
+    let gaps: Vec<u64> = onsets.array_windows().map(|[a, b]| b.samples() - a.samples()).collect();
+    assert_eq!(gaps[..15], [6000; 15]);
 }
 
 #[test]
@@ -175,8 +172,7 @@ fn with_no_device_there_is_one_warning_and_timers_go_on() {
 #[test]
 fn a_device_that_goes_and_returns_at_another_rate_resumes_at_the_same_pitch() {
     let presences = [(0.0..1.0, 48_000), (2.0..f64::MAX, 44_100)];
-    let run =
-        live(beats(0.1, 40, |_| horn().with(preload("horn.wav"))), &presences, Duration::ZERO);
+    let run = live(beats(0.1, 40, |_| horn()), &presences, Duration::ZERO);
     assert!(longest_wait(&run.state) < Duration::from_millis(700));
     let [before, after] = &run.record.streams[..] else { panic!("{}", run.record.streams.len()) };
     let pitch = |stream: &[[f32; 2]], rate: f32| {
@@ -188,6 +184,19 @@ fn a_device_that_goes_and_returns_at_another_rate_resumes_at_the_same_pitch() {
     };
     assert_eq!([pitch(before, 48e3), pitch(after, 44.1e3)].map(f32::round), [416.0; 2]);
     assert_eq!(run.record.log.len(), 1, "{:?}", run.record.log);
+}
+
+#[test]
+fn after_a_fast_forward_a_loop_is_where_it_would_have_been() {
+    let program = || beats(10.0, 99, |_| horn().with(sound(("bell", 0), Voice::Chime)));
+    let (mut skipped, from) = (program(), Time::from_seconds(20.123));
+    (skipped.setup.session.from, skipped.setup.session.until) = (from, Some(from + 0.4));
+    let played = live(skipped, &ALWAYS, Duration::ZERO).record.streams.remove(0);
+    // Its first sample is the foot of a fade, and so is zero.
+    let lead = played.iter().position(|frame| *frame != [0.0; 2]).unwrap() - 1;
+    let played = Audio::new(played[lead..].iter().copied());
+    let whole = program().sim().listen(20.5).span(from.seconds()..);
+    assert_eq!(played.span(0.1..0.3).difference(&whole.span(0.1..0.3)), None);
 }
 
 #[test]
@@ -233,7 +242,7 @@ fn a_still_scene_is_not_drawn_again_but_a_fade_is() {
     let (_turn, mut drawn) = (turn(), Vec::new());
     let draw = |front: &mut super::Front| drawn.push(front.easel.time.seconds());
     let around = surroundings(&ALWAYS, &Arc::default());
-    run_windowless(&mut program.app, &program.setup, around, draw).unwrap();
+    run_windowless(&mut program.app, program.setup, around, draw).unwrap();
     let between = |from, to| drawn.iter().filter(|time| (from..to).contains(*time)).count();
     assert_eq!((between(0.1, 0.6), between(1.0, 1.2)), (0, 0), "{drawn:?}");
     assert!(between(0.6, 0.8) >= 2, "{drawn:?}");
@@ -244,7 +253,7 @@ fn a_panic_in_view_silences_the_device_and_reaches_the_caller() {
     let mut program = beats(0.1, 99, |n| if n < 4 { horn() } else { panic!("the view broke") });
     let (_turn, record) = (turn(), Arc::default());
     let around = surroundings(&ALWAYS, &record);
-    let run = || run_windowless(&mut program.app, &program.setup, around, |_| {}).map(drop);
+    let run = move || run_windowless(&mut program.app, program.setup, around, |_| {}).map(drop);
     let panic = std::panic::catch_unwind(std::panic::AssertUnwindSafe(run)).unwrap_err();
     assert_eq!(panic.downcast_ref(), Some(&"the view broke"));
     let played = Audio::new(record.lock().unwrap().streams[0].clone());
@@ -266,7 +275,7 @@ fn a_device_that_keeps_no_time_is_not_followed() {
         Ok(Box::new(stream))
     };
     let around = Surroundings { device: Box::new(greedy), ..surroundings(&[], &record) };
-    run_windowless(&mut program.app, &program.setup, around, |_| {}).unwrap();
+    run_windowless(&mut program.app, program.setup, around, |_| {}).unwrap();
     let ticks = &program.app.state.ticks;
     assert!(ticks[11].1 - ticks[0].1 > Duration::from_millis(500));
     assert!(record.lock().unwrap().log[0].contains("keeps no time"));

@@ -11,13 +11,22 @@ pub(crate) struct FrameGrid {
 
 impl Default for FrameGrid {
     fn default() -> FrameGrid {
-        FrameGrid { origin: Time::ZERO, rate: 60.0, passed: 0 }
+        FrameGrid::new(Time::ZERO, 60.0)
     }
 }
 
 impl FrameGrid {
     /// Frames a second.
     pub const RATES: std::ops::RangeInclusive<f64> = 0.01..=1000.0;
+
+    /// Frames at `rate` a second, of which the first is at `origin`.
+    pub fn new(origin: Time, rate: f64) -> FrameGrid {
+        FrameGrid { origin, rate, passed: 0 }
+    }
+
+    pub fn rate(&self) -> f64 {
+        self.rate
+    }
 
     pub fn next(&self) -> Time {
         self.origin + self.passed as f64 / self.rate
@@ -29,6 +38,6 @@ impl FrameGrid {
 
     /// Changes the spacing after the next frame.
     pub fn set_rate(&mut self, rate: f64) {
-        *self = FrameGrid { origin: self.next(), rate, passed: 0 };
+        *self = FrameGrid::new(self.next(), rate);
     }
 }

@@ -3,6 +3,7 @@
 pub(crate) mod frames;
 pub(crate) mod offline;
 mod person;
+mod probe;
 
 use sonorama_core::Problem;
 use sonorama_dsl::{SceneText, Time};
@@ -10,8 +11,9 @@ use sonorama_engine::Trace;
 
 use self::frames::FrameGrid;
 use self::offline::{Ear, Offline};
+pub use self::probe::Heard;
 use crate::program::Typed;
-use crate::{Audio, Program};
+use crate::{Audio, Error, Program};
 
 /// A program on a stepped clock, with the engine, mixer and renderer that its window would have.
 /// Make one with [`Program::sim`].
@@ -36,7 +38,7 @@ pub struct Sim<State, Msg> {
 
 impl<State, Msg: 'static> Sim<State, Msg> {
     pub(crate) fn new(Program { app, setup }: Program<State, Msg>) -> Self {
-        Sim { offline: Offline::new(&app, &setup), app, owed: 0.0 }
+        Sim { offline: Offline::new(&app, setup), app, owed: 0.0 }
     }
 
     /// Sets how many frames come in a second, from the next frame on. The default is 60.
@@ -89,6 +91,49 @@ impl<State, Msg: 'static> Sim<State, Msg> {
         self.offline.advance(end, &mut self.app, ear);
     }
 
+    /// Advances until the state passes a test, and stops just after the instant at which it did.
+    /// Returns the time of that instant, or the present if the state passes already.
+    ///
+    /// # Errors
+    /// If that has not happened within `limit` seconds, all of which have then been run.
+    #[track_caller]
+    pub fn run_until(
+        &mut self,
+        limit: f64,
+        mut test: impl FnMut(&State) -> bool,
+    ) -> Result<Time, Error> {
+        let (mut instant, end) = (self.now(), self.now() + checked(limit));
+        while !test(&self.app.state) {
+            if self.now() == end {
+                return Err(Error::new(format_args!(
+                    "the condition did not hold within {limit} s"
+                )));
+            }
+            let frame = self.offline.frames.next();
+            instant = self.offline.engine.next_instant().map_or(frame, |due| due.min(frame));
+            self.offline.advance(end.min(instant.next()), &mut self.app, &mut |_| {});
+        }
+        Ok(instant)
+    }
+
+    /// Advances by `seconds`, or until the program quits, and writes that time to a file, whole or
+    /// not at all. Pictures have the window's size and the frame rate of the `Sim`.
+    ///
+    /// | name | what is written |
+    /// |---|---|
+    /// | `.wav` | the sound |
+    /// | `.png` | the picture at the end of that time |
+    /// | `-####.png` | each frame, with its number in place of the `#`s |
+    /// | `.mp4`, `.webm`, `.gif` | a video, through `ffmpeg` |
+    ///
+    /// # Errors
+    /// If the name is none of those, the file cannot be written, or a GPU or `ffmpeg` is lacking.
+    #[track_caller]
+    pub fn export(&mut self, file: impl AsRef<std::path::Path>, seconds: f64) -> Result<(), Error> {
+        let export = crate::export::Export::new(file.as_ref(), checked(seconds), None)?;
+        export.run(&mut self.offline, &mut self.app, &mut |_| {})
+    }
+
     /// Gives `update` a message, at the present time, when the `Sim` next advances.
     pub fn send(&mut self, message: Msg) {
         self.offline.engine.send(Box::new(message));
@@ -122,7 +167,7 @@ impl<State, Msg: 'static> Sim<State, Msg> {
     /// Whether the scene has held a [`quit`](crate::quit). After that, time passes in silence and
     /// no message is sent.
     pub fn has_quit(&self) -> bool {
-        self.offline.engine.has_ended()
+        self.offline.engine.ended_at().is_some()
     }
 
     /// Draws the last frame, or the first scene if there has been none, at a size in pixels. It
@@ -131,7 +176,7 @@ impl<State, Msg: 'static> Sim<State, Msg> {
     /// # Errors
     /// If there is no GPU adapter, not even a software one, or the size is zero or too large.
     #[cfg(feature = "render")]
-    pub fn picture(&mut self, width: u32, height: u32) -> Result<crate::Image, crate::Error> {
+    pub fn picture(&mut self, width: u32, height: u32) -> Result<crate::Image, Error> {
         self.offline.picture(width, height)
     }
 }

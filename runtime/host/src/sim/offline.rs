@@ -31,17 +31,18 @@ pub(crate) struct Offline {
 }
 
 impl Offline {
-    pub fn new(app: &dyn App, setup: &Setup) -> Offline {
+    pub fn new(app: &dyn App, setup: Setup) -> Offline {
         let mut engine = Engine::new(app);
+        engine.play(setup.session.tape);
         let mut easel = Easel::default();
         easel.show(engine.shot().clone(), Time::ZERO, engine.problems_mut());
-        let (builder, mixer) = sonorama_audio::channel();
+        let (builder, mixer) = sonorama_audio::channel(Time::ZERO);
         let mut offline = Offline {
             engine,
             frames: FrameGrid::default(),
             latency: 0.0,
             easel,
-            assets: setup.assets.clone(),
+            assets: setup.assets,
             builder,
             mixer,
             samples: vec![[0.0; 2]; STEP],
@@ -49,6 +50,7 @@ impl Offline {
             gpu: None,
         };
         offline.push(Outside::Input(sonorama_dsl::Event::Resize(setup.viewport)));
+        setup.frame_rate.into_iter().for_each(|rate| offline.frames.set_rate(rate));
         offline.build();
         offline
     }
@@ -68,7 +70,7 @@ impl Offline {
             if self.frames.next() == now {
                 self.push(Outside::Frame);
                 self.engine.run_until(now.next(), app);
-                self.easel.show(self.engine.shot().clone(), now, self.engine.problems_mut());
+                self.stage_frame(now);
                 self.frames.pass();
             }
             let step = Time::from_samples(now.samples() + STEP as u64);
@@ -76,6 +78,11 @@ impl Offline {
             self.build();
             self.mix(ear);
         }
+    }
+
+    /// Makes the newest scene, as it is at `time`, the last frame.
+    pub fn stage_frame(&mut self, time: Time) {
+        self.easel.show(self.engine.shot().clone(), time, self.engine.problems_mut());
     }
 
     /// Hands new commands to the builder. A file is loaded in no program time at all.
@@ -101,6 +108,11 @@ impl Offline {
             ear(samples);
             self.builder.collect(|voice| self.engine.forget(voice));
         }
+    }
+
+    #[cfg(not(feature = "render"))]
+    pub fn picture(&mut self, _: u32, _: u32) -> Result<crate::Image, crate::Error> {
+        Err(crate::Error::new("pictures need the `render` feature of the `sonorama` crate"))
     }
 
     /// The last frame.

@@ -11,7 +11,7 @@ use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
-use winit::window::{Window, WindowId};
+use winit::window::{Window, WindowAttributes, WindowId};
 
 use super::front::{Front, Note};
 use crate::Error;
@@ -21,10 +21,13 @@ use crate::program::Setup;
 const RETRY: Duration = Duration::from_millis(100);
 
 /// A connection to the desktop.
-pub(super) struct Desktop(EventLoop<Note>);
+pub(super) struct Desktop {
+    events: EventLoop<Note>,
+    wanted: WindowAttributes,
+}
 
 /// Connects, and gives the means for another thread to send notes.
-pub(super) fn connect() -> Result<(Desktop, impl Fn(Note) + Send), Error> {
+pub(super) fn connect(setup: &Setup) -> Result<(Desktop, impl Fn(Note) + Send + use<>), Error> {
     // winit panics when a library that it loads is missing, and off the main thread.
     let events =
         std::panic::catch_unwind(|| EventLoop::with_user_event().build()).map_err(|_| {
@@ -35,7 +38,9 @@ pub(super) fn connect() -> Result<(Desktop, impl Fn(Note) + Send), Error> {
         })?;
     let events = events.map_err(no_window)?;
     let proxy = events.create_proxy();
-    Ok((Desktop(events), move |note| drop(proxy.send_event(note))))
+    let size = LogicalSize::<f32>::from(setup.viewport.size.to_array());
+    let wanted = Window::default_attributes().with_title(&setup.title).with_inner_size(size);
+    Ok((Desktop { events, wanted }, move |note| drop(proxy.send_event(note))))
 }
 
 fn no_window(cause: impl std::fmt::Display) -> Error {
@@ -54,17 +59,17 @@ fn no_window(cause: impl std::fmt::Display) -> Error {
 
 impl Desktop {
     /// Shows the program until its window is closed or it quits.
-    pub fn run(self, front: Front, setup: &Setup) -> Result<(), Error> {
-        let keyboard = input::Translator::default();
-        let mut app = Windowed { front, setup, keyboard, open: None, retry: None, result: Ok(()) };
-        self.0.run_app(&mut app).map_err(no_window)?;
+    pub fn run(self, front: Front) -> Result<(), Error> {
+        let (wanted, keyboard) = (self.wanted, input::Translator::default());
+        let mut app = Windowed { front, wanted, keyboard, open: None, retry: None, result: Ok(()) };
+        self.events.run_app(&mut app).map_err(no_window)?;
         app.result
     }
 }
 
-struct Windowed<'a> {
+struct Windowed {
     front: Front,
-    setup: &'a Setup,
+    wanted: WindowAttributes,
     keyboard: input::Translator,
     open: Option<(Screen, Arc<Window>)>,
     /// When to draw again, because the last frame was not shown.
@@ -72,12 +77,9 @@ struct Windowed<'a> {
     result: Result<(), Error>,
 }
 
-impl Windowed<'_> {
+impl Windowed {
     fn open(&mut self, events: &ActiveEventLoop) -> Result<(), Error> {
-        let size = LogicalSize::<f32>::from(self.setup.viewport.size.to_array());
-        let wanted =
-            Window::default_attributes().with_title(&self.setup.title).with_inner_size(size);
-        let window = Arc::new(events.create_window(wanted).map_err(no_window)?);
+        let window = Arc::new(events.create_window(self.wanted.clone()).map_err(no_window)?);
         let screen = pollster::block_on(Screen::new(window.clone())).map_err(Error::new)?;
         self.follow_monitor(&window);
         self.front.begin(input::viewport(&window));
@@ -89,7 +91,7 @@ impl Windowed<'_> {
     fn follow_monitor(&mut self, window: &Window) {
         let rate = window.current_monitor().and_then(|monitor| monitor.refresh_rate_millihertz());
         if let Some(millihertz @ 20_000..) = rate {
-            self.front.period = Duration::from_secs(1000) / millihertz;
+            self.front.monitor_rate = f64::from(millihertz) / 1000.0;
         }
     }
 
@@ -113,7 +115,7 @@ impl Windowed<'_> {
     }
 }
 
-impl ApplicationHandler<Note> for Windowed<'_> {
+impl ApplicationHandler<Note> for Windowed {
     fn resumed(&mut self, events: &ActiveEventLoop) {
         if self.open.is_none() {
             let opened = self.open(events);
