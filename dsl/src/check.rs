@@ -31,16 +31,17 @@ pub(crate) struct Rule<T> {
     pub need: &'static str,
 }
 
-/// Implements [`Checked`] from a list of `field as "attribute": RULE`.
+/// Implements [`Checked`] from a list of `field as "attribute": RULE`. After those can come
+/// `field: function`, for a fault that depends on more or has words of its own.
 macro_rules! checks {
-    ($node:ty { $($($field:ident).+ as $attribute:literal: $rule:expr,)* }) => {
+    ($node:ty { $($($field:ident).+ as $attribute:literal: $rule:expr,)* } $($other:ident: $fault:expr)?) => {
         impl $crate::check::Checked for $node {
             #[inline]
             fn fault(&self) -> Option<$crate::check::Fault> {
                 $(if !($rule.holds)(&self.$($field).+) {
                     return Some($crate::check::Fault { attribute: $attribute, need: $rule.need });
                 })*
-                None
+                None$(.or_else(|| $fault(self)))?
             }
 
             fn mended(&self, last: &Self) -> Self {
@@ -48,6 +49,9 @@ macro_rules! checks {
                 $(if !($rule.holds)(&self.$($field).+) {
                     mended.$($field).+.clone_from(&last.$($field).+);
                 })*
+                $(if $fault(self).is_some() {
+                    mended.$other.clone_from(&last.$other);
+                })?
                 mended
             }
         }

@@ -9,12 +9,16 @@ use crate::text::Value;
 use crate::{Key, Keys, Modifiers, Time};
 
 /// One firing of a timer.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Tick {
     /// How many came before it.
     pub index: u64,
     /// Its exact sample.
     pub time: Time,
+    /// The beats of its group's [`tempo`](crate::tempo) so far, from 0.
+    pub beat: f64,
+    /// The bars so far, from 0.
+    pub bar: f64,
 }
 
 /// One frame of the picture.
@@ -26,6 +30,8 @@ pub struct Frame {
     pub time: Time,
     /// Seconds since the frame before, at most 0.1. It is 0 if that frame was not asked for.
     pub dt: f32,
+    /// The beats of its group's [`tempo`](crate::tempo) so far, from 0.
+    pub beat: f64,
     /// The keys that are held.
     pub keys: Keys,
     /// Where the pointer last was, in logical pixels from the window's top left.

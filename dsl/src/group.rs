@@ -4,6 +4,7 @@ use std::marker::PhantomData;
 
 use crate::Name;
 use crate::part::holding;
+use crate::time::life::living;
 use crate::transform::placing;
 use crate::tree::Node;
 
@@ -25,6 +26,13 @@ pub fn group<Msg>(name: impl Into<Name>) -> Group<Msg> {
 impl<Msg> Group<Msg> {
     holding!(node);
     placing!(node.head.transform);
+    living!(node.head.life);
+
+    /// Makes it take this many seconds to ease to each new place, turn or scale, with its sounds.
+    pub fn glide(mut self, seconds: f64) -> Group<Msg> {
+        self.node.head.glide = Some(seconds);
+        self
+    }
 
     /// Gives it another name, so that clones of one frozen group can stand side by side.
     pub fn named(mut self, name: impl Into<Name>) -> Group<Msg> {

@@ -19,9 +19,11 @@ mod rng;
 mod scene;
 mod settings;
 mod shape;
+mod signal;
 mod sound;
 mod source;
 mod text;
+mod timbre;
 mod time;
 mod transform;
 
@@ -39,17 +41,43 @@ pub mod values {
     pub use crate::scene::{Scene, scene};
     pub use crate::settings::{Sky, Sun, sky, sun};
     pub use crate::shape::{Shape, cone, cuboid, cylinder, ground, line, roof, sphere};
+    pub use crate::signal::{
+        IntoNote, Signal, adsr, decay, elapsed, impulse, noise, note, phasor, saw, seeded_noise,
+        sine, square, triangle,
+    };
     pub use crate::sound::{Sound, Voice, sound};
     pub use crate::source::Source;
     pub use crate::source::acts::{preload, quit};
+    pub use crate::source::chains::{End, chain, sequence};
     pub use crate::source::listeners::{
         on_focus, on_frame, on_input, on_key, on_key_down, on_key_up, on_pointer_down,
         on_pointer_move, on_pointer_up, on_resize, on_text, on_wheel,
     };
-    pub use crate::source::timers::{after, metro};
+    pub use crate::source::routine::{Conductor, routine};
+    pub use crate::source::task::{TaskError, action, task};
+    pub use crate::source::timers::{after, bracket, metro, on_ramp, pattern};
+    pub use crate::source::watchers::{
+        Block, Count, Pulse, counter, gate, on_block, on_cycle, on_value, toggle, trigger,
+    };
+    pub use crate::timbre::{IntoControl, IntoVoice};
     pub use crate::time::Time;
+    pub use crate::time::euclid::{Euclid, euclid};
+    pub use crate::time::interval::{Interval, bars, beats, frames, samples};
+    pub use crate::time::ramp::{Blend, Ease, Ramp, ramp};
+    pub use crate::time::tempo::{Tempo, tempo};
     pub use crate::transform::{IntoScale, IntoTurn};
     pub use glam::{Quat, Vec2, Vec3, vec2, vec3};
+}
+
+/// The kinds of [`Source`], for the rare signature that has to name one.
+pub mod kinds {
+    pub use crate::source::acts::{Preload, Quit};
+    pub use crate::source::chains::Chain;
+    pub use crate::source::listeners::Listener;
+    pub use crate::source::routine::Routine;
+    pub use crate::source::task::Task;
+    pub use crate::source::timers::{After, Bracket, Metro, OnRamp};
+    pub use crate::source::watchers::{Counter, Watcher};
 }
 
 pub use path::Path;

@@ -1,6 +1,6 @@
 //! What a scene or a group can hold.
 
-use crate::tree::Node;
+use crate::tree::{Node, SourceKind};
 use crate::{Group, Shape, Sound, Source};
 
 /// Anything that `with` takes: a [`Shape`], a [`Sound`], a [`Source`], a [`Group`], or an `Option`
@@ -22,7 +22,8 @@ pub trait Part<Msg> {
 impl<Msg> Part<Msg> for Shape {
     #[inline]
     fn add_to(self, node: &mut Node) {
-        node.open().shapes.push(self);
+        node.has_glides |= self.glide.is_some();
+        node.open().for_life(self.lasting.is_some()).shapes.push(self);
     }
 
     fn reserve(node: &mut Node, count: usize) {
@@ -33,7 +34,7 @@ impl<Msg> Part<Msg> for Shape {
 impl<Msg> Part<Msg> for Sound {
     #[inline]
     fn add_to(self, node: &mut Node) {
-        node.open().sounds.push(self);
+        node.open().for_life(self.life.is_timed()).sounds.push(self);
     }
 
     fn reserve(node: &mut Node, count: usize) {
@@ -41,10 +42,12 @@ impl<Msg> Part<Msg> for Sound {
     }
 }
 
-impl<Msg> Part<Msg> for Source<Msg> {
+impl<Msg, K: Into<SourceKind>> Part<Msg> for Source<Msg, K> {
     #[inline]
     fn add_to(self, node: &mut Node) {
-        self.join(&mut node.open().sources);
+        node.has_sources = true;
+        let lists = node.open().for_life(self.is_timed());
+        self.join(&mut lists.sources);
     }
 
     fn reserve(node: &mut Node, count: usize) {
@@ -94,6 +97,21 @@ macro_rules! holding {
         /// they or a nearer group say otherwise.
         pub fn fade(mut self, seconds: f64) -> Self {
             self.$($field).+.head.fade = Some(seconds);
+            self
+        }
+
+        /// While this is true, all that is inside stands still and is silent: timers, routines,
+        /// frames, presses, fades and sounds. They go on from where they were.
+        pub fn paused(mut self, paused: bool) -> Self {
+            self.$($field).+.head.paused = paused;
+            self
+        }
+
+        /// Gives it beats and bars of its own, counted from its arrival: beats a minute, or a
+        /// [`tempo`](crate::tempo). Without this it has those of the group around it, and a scene
+        /// has 120.
+        pub fn tempo(mut self, tempo: impl Into<$crate::Tempo>) -> Self {
+            self.$($field).+.head.tempo = Some(tempo.into());
             self
         }
     };

@@ -3,7 +3,7 @@
 use glam::{Vec3, vec3};
 use serde::{Deserialize, Serialize};
 
-use crate::check::{COLOR, FADE, Rule, TURN, VECTOR, checks, near};
+use crate::check::{COLOR, FAR, Fault, Rule, TURN, VECTOR, checks, near};
 use crate::text::Line;
 use crate::transform::{Transform, placing};
 use crate::{Color, Name};
@@ -23,8 +23,13 @@ pub struct Shape {
     pub transform: Transform,
     #[doc(hidden)]
     pub paint: Color,
+    // Seconds, in 32 bits since scenes hold many thousands of shapes.
     #[doc(hidden)]
-    pub fade: Option<f64>,
+    pub fade: Option<f32>,
+    #[doc(hidden)]
+    pub glide: Option<f32>,
+    #[doc(hidden)]
+    pub lasting: Option<f32>,
 }
 
 /// A kind of shape with its sizes, as its constructor describes them.
@@ -87,7 +92,8 @@ impl Shape {
 
     #[inline]
     fn new(form: Form) -> Shape {
-        Shape { name: None, form, transform: Transform::IDENTITY, paint: Shape::PAINT, fade: None }
+        let (transform, paint) = (Transform::IDENTITY, Shape::PAINT);
+        Shape { name: None, form, transform, paint, fade: None, glide: None, lasting: None }
     }
 
     placing!(transform);
@@ -110,8 +116,30 @@ impl Shape {
     /// How many seconds a named shape takes to fade in or out. The default is its group's, or 0.1.
     #[inline]
     pub fn fade(mut self, seconds: f64) -> Shape {
-        self.fade = Some(seconds);
+        self.fade = Some(seconds as f32);
         self
+    }
+
+    /// Makes a named shape take this many seconds to ease to each new place, turn, scale or paint.
+    #[inline]
+    pub fn glide(mut self, seconds: f64) -> Shape {
+        self.glide = Some(seconds as f32);
+        self
+    }
+
+    /// Makes a named shape live for this many seconds from its arrival, whether its name goes
+    /// sooner or stays. Then it fades, and costs nothing.
+    #[inline]
+    pub fn lasting(mut self, seconds: f64) -> Shape {
+        self.lasting = Some(seconds as f32);
+        self
+    }
+
+    #[inline]
+    fn lacks_a_name(&self) -> Option<Fault> {
+        let wanted = self.name.is_none() && (self.glide.is_some() || self.lasting.is_some());
+        wanted
+            .then_some(Fault { attribute: "glide or lasting", need: "given a name, with `named`" })
     }
 
     pub(crate) fn describe(&self) -> Line {
@@ -130,6 +158,7 @@ impl Shape {
         };
         self.transform.describe(&mut line);
         line.unless("paint", self.paint, Shape::PAINT).some("fade", self.fade);
+        line.some("glide", self.glide).some("lasting", self.lasting);
         line
     }
 }
@@ -164,6 +193,8 @@ impl Form {
 }
 
 const FORM: Rule<Form> = Rule { holds: Form::is_good, need: "0 to 1e9 metres, not NaN" };
+const SECONDS: Rule<Option<f32>> =
+    Rule { holds: |it| it.is_none_or(|it| (0.0..=FAR).contains(&it)), need: "0 to 1e9 seconds" };
 
 checks!(Shape {
     form as "size": FORM,
@@ -171,5 +202,7 @@ checks!(Shape {
     transform.turn as "turn": TURN,
     transform.scale as "scale": VECTOR,
     paint as "paint": COLOR,
-    fade as "fade": FADE,
-});
+    fade as "fade": SECONDS,
+    glide as "glide": SECONDS,
+    lasting as "lasting": SECONDS,
+} name: Shape::lacks_a_name);

@@ -1,17 +1,22 @@
 //! Things to hear.
 
+use std::sync::Arc;
+
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use crate::check::{FADE, FAR, Rule, VECTOR, checks};
 use crate::text::Line;
-use crate::{Asset, Name};
+use crate::timbre::Signals;
+use crate::time::life::{LIFE, Life, living};
+use crate::{Asset, IntoControl, IntoVoice, Name};
 
 /// What a sound is made of, and how it lives.
 ///
 /// A *sustained* voice sounds for as long as it is named, and bends to its new values. A *struck*
 /// one fires once when its name arrives, and rings out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Voice {
     /// Sustained: firing pulses and an exhaust resonance, which follow `pitch`.
     Engine,
@@ -31,10 +36,14 @@ pub enum Voice {
     Chime,
     /// Struck and placeless: a short babble.
     Talk,
+    #[doc(hidden)]
+    Signal,
+    #[doc(hidden)]
+    StruckSignal,
 }
 
 impl Voice {
-    /// Every voice.
+    /// Every made voice.
     pub const ALL: [Voice; 9] = {
         use Voice::*;
         [Engine, Tyres, Brakes, Wind, Crowd, Music, Impact, Chime, Talk]
@@ -42,7 +51,7 @@ impl Voice {
 
     /// Whether it fires once, instead of lasting.
     pub fn is_struck(self) -> bool {
-        matches!(self, Voice::Impact | Voice::Chime | Voice::Talk)
+        matches!(self, Voice::Impact | Voice::Chime | Voice::Talk | Voice::StruckSignal)
     }
 
     /// Whether it is heard the same from everywhere.
@@ -69,6 +78,10 @@ pub struct Sound {
     pub fade_in: Option<f64>,
     #[doc(hidden)]
     pub cut: bool,
+    #[doc(hidden)]
+    pub signals: Option<Arc<Signals>>,
+    #[doc(hidden)]
+    pub life: Life,
 }
 
 /// The values of a sound that bend while it plays. [`Sound`]'s methods describe each.
@@ -91,10 +104,24 @@ impl Tone {
 
 /// A sound that starts when `name` arrives in the scene. To strike again, use a new name, such as
 /// `("hit", count)` or one from [`Cues`](crate::Cues).
+///
+/// Its voice is a [`Voice`] or a [`Signal`](crate::Signal). A signal is sustained unless it is
+/// [`struck`](Sound::struck). Its envelopes open when the name arrives, and release when it goes.
 #[inline]
-pub fn sound(name: impl Into<Name>, voice: Voice) -> Sound {
-    let (name, tone) = (name.into(), Tone::REST);
-    Sound { name, voice, track: None, tone, fade: None, fade_in: None, cut: false }
+pub fn sound(name: impl Into<Name>, voice: impl IntoVoice) -> Sound {
+    let (voice, signal) = voice.into_voice();
+    Sound {
+        name: name.into(),
+        voice,
+        track: None,
+        tone: Tone::REST,
+        fade: None,
+        fade_in: None,
+        cut: false,
+        signals: signal
+            .map(|signal| Arc::new(Signals { voice: Some(signal), ..Signals::default() })),
+        life: Life::default(),
+    }
 }
 
 impl Sound {
@@ -106,17 +133,27 @@ impl Sound {
         self
     }
 
-    /// A multiple of the voice's frequencies, or of a recording's speed: 0 to 16, by default 1.
+    /// A multiple of the voice's frequencies, or of a recording's speed: 0 to 16, by default 1. It
+    /// can be a signal, which is followed every 1.3 ms.
     #[inline]
-    pub fn pitch(mut self, multiple: f32) -> Sound {
-        self.tone.pitch = multiple;
+    pub fn pitch(mut self, multiple: impl IntoControl) -> Sound {
+        let signal;
+        (self.tone.pitch, signal) = multiple.into_control();
+        if signal.is_some() || self.signals.is_some() {
+            self.signals_mut().pitch = signal;
+        }
         self
     }
 
-    /// A multiple of the voice's amplitude: 0 to 100, by default 1.
+    /// A multiple of the voice's amplitude: 0 to 100, by default 1. It can be a signal, which is
+    /// followed every 1.3 ms.
     #[inline]
-    pub fn volume(mut self, multiple: f32) -> Sound {
-        self.tone.volume = multiple;
+    pub fn volume(mut self, multiple: impl IntoControl) -> Sound {
+        let signal;
+        (self.tone.volume, signal) = multiple.into_control();
+        if signal.is_some() || self.signals.is_some() {
+            self.signals_mut().volume = signal;
+        }
         self
     }
 
@@ -173,14 +210,43 @@ impl Sound {
         self
     }
 
+    /// Makes a signal fire once when its name arrives, and ring until it is silent, for at most
+    /// 20 seconds. A [`Voice`] is already struck or sustained.
+    pub fn struck(mut self) -> Sound {
+        if self.voice == Voice::Signal {
+            self.voice = Voice::StruckSignal;
+        }
+        self
+    }
+
+    /// How many seconds a changed number in its signals takes to reach its new value. The default
+    /// is 0.02, and 0 is at once.
+    pub fn glide(mut self, seconds: f64) -> Sound {
+        self.signals_mut().glide = Some(seconds);
+        self
+    }
+
+    living!(life);
+
+    fn signals_mut(&mut self) -> &mut Signals {
+        Arc::make_mut(self.signals.get_or_insert_default())
+    }
+
     pub(crate) fn describe(&self) -> Line {
         let (tone, rest) = (self.tone, Tone::REST);
         let mut line = Line::new("sound", Some(&self.name));
-        line.word(format_args!("{:?}", self.voice)).some("track", self.track.as_ref());
+        let [voice, pitch, volume] = self.signals.as_deref().map(Signals::each).unwrap_or_default();
+        match voice {
+            Some(signal) => line.word(signal).flag("struck", self.voice.is_struck()),
+            None => line.word(format_args!("{:?}", self.voice)),
+        };
+        line.some("track", self.track.as_ref()).some("pitch", pitch).some("volume", volume);
         line.unless("at", tone.at, rest.at).unless("pitch", tone.pitch, rest.pitch);
         line.unless("volume", tone.volume, rest.volume).some("pan", tone.pan);
         line.unless("range", tone.range, rest.range).unless("doppler", tone.doppler, rest.doppler);
         line.some("fade", self.fade).some("fade_in", self.fade_in).flag("cut", self.cut);
+        line.some("glide", self.signals.as_ref().and_then(|signals| signals.glide));
+        self.life.describe(&mut line);
         line
     }
 }
@@ -203,4 +269,5 @@ checks!(Sound {
     tone.doppler as "doppler": DOPPLER,
     fade as "fade": FADE,
     fade_in as "fade_in": FADE,
-});
+    life as "lasting or quantise": LIFE,
+} signals: |sound: &Sound| sound.signals.as_deref()?.fault());

@@ -4,7 +4,7 @@ use std::fmt::{self, Display, Write};
 
 use glam::{EulerRot, Quat, Vec2, Vec3};
 
-use crate::tree::{Node, Tree};
+use crate::tree::{Head, Lists, Node, Tree};
 use crate::{Asset, Color, Name, Path};
 
 /// A scene as text: one node a line, indented by group, with defaults left out and numbers rounded
@@ -29,7 +29,7 @@ impl SceneText {
     pub fn new(tree: &Tree) -> SceneText {
         let mut line = Line::new("scene", None);
         tree.settings.describe(&mut line);
-        line.some("fade", tree.root.head.fade);
+        tree.root.head.describe(&mut line);
         let top = Row { depth: 0, path: Path::default(), text: line.text };
         let mut text = SceneText { rows: vec![top] };
         text.add_contents(&tree.root, &Path::default());
@@ -62,28 +62,41 @@ impl SceneText {
             let path = name.map_or_else(|| path.clone(), |name| path.join(name));
             Row { depth, path, text: line.text }
         };
-        for shape in sorted(&lists.shapes, |shape| shape.name.as_ref()) {
+        for shape in sorted(lists, |lists| &lists.shapes, |shape| shape.name.as_ref()) {
             self.rows.push(row(shape.name.as_ref(), shape.describe()));
         }
-        for sound in sorted(&lists.sounds, |sound| Some(&sound.name)) {
+        for sound in sorted(lists, |lists| &lists.sounds, |sound| Some(&sound.name)) {
             self.rows.push(row(Some(&sound.name), sound.describe()));
         }
-        for source in sorted(&lists.sources, |source| Some(&source.name)) {
+        for source in sorted(lists, |lists| &lists.sources, |source| Some(&source.name)) {
             self.rows.push(row(Some(&source.name), source.describe()));
         }
-        for group in sorted(&lists.groups, |group| Some(&group.head.name)) {
+        for group in sorted(lists, |lists| &lists.groups, |group| Some(&group.head.name)) {
             let mut line = Line::new("group", Some(&group.head.name));
-            group.head.transform.describe(&mut line);
-            line.some("fade", group.head.fade);
+            group.head.describe(&mut line);
             self.rows.push(row(Some(&group.head.name), line));
             self.add_contents(group, &path.join(&group.head.name));
         }
     }
 }
 
+impl Head {
+    fn describe(&self, line: &mut Line) {
+        self.transform.describe(line);
+        line.some("fade", self.fade).some("glide", self.glide).flag("paused", self.paused);
+        self.tempo.iter().for_each(|tempo| tempo.describe(line));
+        self.life.describe(line);
+    }
+}
+
 /// Unnamed nodes in their given order, and then named ones by name.
-fn sorted<T>(nodes: &[T], name: impl Fn(&T) -> Option<&Name>) -> Vec<&T> {
-    let mut nodes: Vec<&T> = nodes.iter().collect();
+fn sorted<T>(
+    lists: &Lists,
+    family: fn(&Lists) -> &Vec<T>,
+    name: fn(&T) -> Option<&Name>,
+) -> Vec<&T> {
+    let mut nodes: Vec<&T> =
+        [lists].into_iter().chain(lists.timed.as_deref()).flat_map(family).collect();
     nodes.sort_by_key(|&node| name(node));
     nodes
 }
@@ -162,6 +175,12 @@ impl Value for f64 {
     }
 }
 
+impl Value for u64 {
+    fn text(&self) -> String {
+        self.to_string()
+    }
+}
+
 impl<const N: usize> Value for [f32; N] {
     fn text(&self) -> String {
         self.map(|number| number.text()).join(",")
@@ -209,8 +228,10 @@ mod tests {
             group(("car", seat)).turn(0.5).with(engine).with(cuboid(2.0, 1.0, 4.0))
         };
         let ball = sphere(100.0).named("ball").at([-0.0001, 0.0, 0.0]).paint(Color::WHITE);
-        let timers = [metro("beat", 0.125, |_| ()), on_frame(|_| ()), on_key(Key::A, |_| ())];
-        scene().eye([0.0, 1.4, -0.0]).with_all([car(10), car(9)]).with(ball).with_all(timers)
+        let scene = scene().eye([0.0, 1.4, -0.0]).with_all([car(10), car(9)]).with(ball);
+        scene
+            .with(metro("beat", 0.125, |_| ()))
+            .with_all([on_frame(|_| ()), on_key(Key::A, |_| ())])
     }
 
     #[test]

@@ -3,6 +3,7 @@
 use glam::{Affine3A, Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
+use crate::Blend;
 use crate::text::Line;
 
 /// A scale, then a turn, then a move.
@@ -31,6 +32,13 @@ impl Transform {
         line.unless("at", self.at, Vec3::ZERO);
         line.unless("turn", self.turn, Quat::IDENTITY);
         line.unless("scale", self.scale, Vec3::ONE);
+    }
+}
+
+impl Blend for Transform {
+    fn blend(self, other: Transform, t: f32) -> Transform {
+        let (at, scale) = (self.at, self.scale).blend((other.at, other.scale), t);
+        Transform { at, turn: self.turn.blend(other.turn, t), scale }
     }
 }
 

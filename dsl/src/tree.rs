@@ -4,16 +4,25 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use crate::check::{FADE, TURN, VECTOR, checks};
-use crate::{Name, Shape, Sound};
+use crate::check::{Checked, FADE, Fault, TURN, VECTOR, checks};
+use crate::time::life::LIFE;
+use crate::time::tempo::TEMPO;
+use crate::{Name, Shape, Sound, Tempo};
 
 pub use crate::settings::{Gaze, Pose, Settings};
 pub use crate::shape::Form;
+pub use crate::signal::op;
 pub use crate::sound::Tone;
-pub use crate::source::acts::{Preload, Quit};
-pub use crate::source::listeners::Listener;
-pub use crate::source::timers::{After, Metro};
+pub use crate::source::chains::Step;
+pub use crate::source::routine::{Body, Desk};
+pub use crate::source::task::{Effect, Outcome};
+pub use crate::source::watchers::Watch;
 pub use crate::source::{Handler, SourceKind, SourceNode};
+pub use crate::timbre::Signals;
+pub use crate::time::clock::{Clock, Deadline, Mark, Moment};
+pub use crate::time::interval::Unit;
+pub use crate::time::life::Life;
+pub use crate::time::ramp::Course;
 pub use crate::transform::Transform;
 
 /// How deep groups may nest. Every walk of the tree recurses, so this bounds the stack.
@@ -22,8 +31,9 @@ pub const MAX_DEPTH: u16 = 128;
 /// A user's message, with its type erased.
 pub type Message = Box<dyn Any>;
 
-/// Turns the messages of a group into those of the group around it.
-pub type Mapper = Arc<dyn Fn(Message) -> Message + Send + Sync>;
+/// Turns the messages of a group into those of the group around it. One that is of the wrong
+/// type, from a node that kept its last good closure, is dropped.
+pub type Mapper = Arc<dyn Fn(Message) -> Option<Message> + Send + Sync>;
 
 /// A whole scene.
 #[derive(Clone)]
@@ -39,9 +49,13 @@ pub struct Tree {
 pub struct Node {
     /// Its own values.
     pub head: Head,
-    body: Body,
+    contents: Contents,
     /// Levels of groups inside it.
     depth: u16,
+    /// Whether there is a source anywhere inside.
+    pub has_sources: bool,
+    /// Whether anything inside glides.
+    pub has_glides: bool,
 }
 
 /// A group's own values, without what it holds.
@@ -53,6 +67,14 @@ pub struct Head {
     pub transform: Transform,
     /// Seconds, for what is inside and has no fade of its own.
     pub fade: Option<f64>,
+    /// Seconds to ease to a new transform.
+    pub glide: Option<f64>,
+    /// Holds its clock, and those of the groups inside.
+    pub paused: bool,
+    /// Its own beat.
+    pub tempo: Option<Tempo>,
+    /// When it begins and ends.
+    pub life: Life,
     /// Applies to every message from inside.
     pub mapper: Option<Mapper>,
     /// It nested deeper than [`MAX_DEPTH`], and was emptied.
@@ -60,7 +82,7 @@ pub struct Head {
 }
 
 #[derive(Clone)]
-enum Body {
+enum Contents {
     Own(Lists),
     Frozen(Arc<Lists>),
 }
@@ -73,37 +95,64 @@ pub struct Lists {
     pub shapes: Vec<Shape>,
     pub sounds: Vec<Sound>,
     pub sources: Vec<SourceNode>,
+    /// Those with a [`Life`] of their own. Only the engine reads these, and it shows each to the
+    /// rest of the runtime while it lives.
+    pub timed: Option<Box<Lists>>,
+}
+
+impl Lists {
+    /// These lists, or the timed ones.
+    #[inline]
+    pub(crate) fn for_life(&mut self, timed: bool) -> &mut Lists {
+        if timed { self.timed.get_or_insert_default() } else { self }
+    }
+
+    fn then(&mut self, mapper: &Mapper) {
+        self.groups.iter_mut().for_each(|group| group.then(mapper.clone()));
+        self.sources.iter_mut().for_each(|source| source.handler.then(mapper));
+        self.timed.iter_mut().for_each(|timed| timed.then(mapper));
+    }
 }
 
 impl Node {
     #[inline]
     pub(crate) fn new(name: Name) -> Node {
-        let transform = Transform::IDENTITY;
-        let head = Head { name, transform, fade: None, mapper: None, too_deep: false };
-        Node { head, body: Body::Own(Lists::default()), depth: 0 }
+        let head = Head {
+            name,
+            transform: Transform::IDENTITY,
+            fade: None,
+            glide: None,
+            paused: false,
+            tempo: None,
+            life: Life::default(),
+            mapper: None,
+            too_deep: false,
+        };
+        let contents = Contents::Own(Lists::default());
+        Node { head, contents, depth: 0, has_sources: false, has_glides: false }
     }
 
     /// What it holds.
     #[inline]
     pub fn lists(&self) -> &Lists {
-        match &self.body {
-            Body::Own(lists) => lists,
-            Body::Frozen(lists) => lists,
+        match &self.contents {
+            Contents::Own(lists) => lists,
+            Contents::Frozen(lists) => lists,
         }
     }
 
     /// The identity of what it holds, if that is frozen.
     #[inline]
     pub fn frozen(&self) -> Option<&Arc<Lists>> {
-        match &self.body {
-            Body::Own(_) => None,
-            Body::Frozen(lists) => Some(lists),
+        match &self.contents {
+            Contents::Own(_) => None,
+            Contents::Frozen(lists) => Some(lists),
         }
     }
 
     pub(crate) fn freeze(&mut self) {
-        if let Body::Own(lists) = &mut self.body {
-            self.body = Body::Frozen(Arc::new(std::mem::take(lists)));
+        if let Contents::Own(lists) = &mut self.contents {
+            self.contents = Contents::Frozen(Arc::new(std::mem::take(lists)));
         }
     }
 
@@ -111,14 +160,12 @@ impl Node {
         &mut self,
         f: impl Fn(A) -> B + Send + Sync + 'static,
     ) {
-        self.then(Arc::new(move |message| {
-            Box::new(f(*message.downcast().expect("a group's messages are of its own type")))
-        }));
+        self.then(Arc::new(move |message| Some(Box::new(f(*message.downcast().ok()?)))));
     }
 
     fn then(&mut self, outer: Mapper) {
         self.head.mapper = Some(match self.head.mapper.take() {
-            Some(inner) => Arc::new(move |message| outer(inner(message))),
+            Some(inner) => Arc::new(move |message| outer(inner(message)?)),
             None => outer,
         });
     }
@@ -129,9 +176,9 @@ impl Node {
         if self.head.mapper.is_some() || self.frozen().is_some() {
             self.thaw();
         }
-        match &mut self.body {
-            Body::Own(lists) => lists,
-            Body::Frozen(_) => unreachable!("it has just been thawed"),
+        match &mut self.contents {
+            Contents::Own(lists) => lists,
+            Contents::Frozen(_) => unreachable!("it has just been thawed"),
         }
     }
 
@@ -139,15 +186,15 @@ impl Node {
     /// must not apply to what is added next.
     #[cold]
     fn thaw(&mut self) {
-        let mut lists = match std::mem::replace(&mut self.body, Body::Own(Lists::default())) {
-            Body::Own(lists) => lists,
-            Body::Frozen(lists) => Arc::unwrap_or_clone(lists),
+        let mut lists = match std::mem::replace(&mut self.contents, Contents::Own(Lists::default()))
+        {
+            Contents::Own(lists) => lists,
+            Contents::Frozen(lists) => Arc::unwrap_or_clone(lists),
         };
         if let Some(mapper) = self.head.mapper.take() {
-            lists.groups.iter_mut().for_each(|group| group.then(mapper.clone()));
-            lists.sources.iter_mut().for_each(|source| source.handler.then(mapper.clone()));
+            lists.then(&mapper);
         }
-        self.body = Body::Own(lists);
+        self.contents = Contents::Own(lists);
     }
 
     #[inline]
@@ -157,7 +204,14 @@ impl Node {
             child.head.too_deep = true;
         }
         self.depth = self.depth.max(child.depth + 1);
-        self.open().groups.push(child);
+        self.has_sources |= child.has_sources;
+        self.has_glides |= child.has_glides || child.head.glide.is_some();
+        let timed = child.head.life.is_timed();
+        if timed {
+            // The engine keeps a copy.
+            child.freeze();
+        }
+        self.open().for_life(timed).groups.push(child);
     }
 }
 
@@ -166,4 +220,17 @@ checks!(Head {
     transform.turn as "turn": TURN,
     transform.scale as "scale": VECTOR,
     fade as "fade": FADE,
+    glide as "glide": FADE,
+    tempo as "tempo": TEMPO,
+    life as "lasting or quantise": LIFE,
 });
+
+impl Checked for Node {
+    fn fault(&self) -> Option<Fault> {
+        self.head.fault()
+    }
+
+    fn mended(&self, last: &Node) -> Node {
+        Node { head: self.head.mended(&last.head), ..self.clone() }
+    }
+}

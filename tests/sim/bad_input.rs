@@ -148,7 +148,7 @@ fn a_failed_save_names_the_file_and_leaves_nothing_behind() {
     let folder = tempfile::tempdir().unwrap();
     let taken = folder.path().join("taken.wav");
     std::fs::create_dir(&taken).unwrap();
-    let error = sine(100.0, 0.5, 0.1).save(&taken).unwrap_err();
+    let error = wave(100.0, 0.5, 0.1).save(&taken).unwrap_err();
     assert!(error.to_string().starts_with(&format!("cannot write {}", taken.display())));
     assert_eq!(folder.path().read_dir().unwrap().count(), 1);
 }

@@ -49,7 +49,7 @@ fn view_sees_both_edges_of_a_key_that_is_tapped_within_one_instant() {
     sim.tap(Key::A);
     sim.tap(Key::A);
     sim.run(0.1);
-    assert_eq!(samples(sim.trace().kind(Happened::Struck).times()), [0, 0]);
+    assert_eq!(in_samples(sim.trace().kind(Happened::Struck).times()), [0, 0]);
     assert_eq!(*sim.state(), 0);
 }
 
@@ -74,7 +74,7 @@ fn pointer_motion_comes_once_a_frame_or_just_before_a_button() {
         events(&mut sim),
         ["pointer 100,5", "pointer 7,8", "Left button down", "Left button up"]
     );
-    assert_eq!(samples(sim.state().iter().map(|input| input.time)), [800, 1008, 1008, 1008]);
+    assert_eq!(in_samples(sim.state().iter().map(|input| input.time)), [800, 1008, 1008, 1008]);
 }
 
 #[test]
@@ -86,7 +86,7 @@ fn an_input_has_its_modifiers_and_the_time_that_was_heard() {
     sim.run(0.1);
     let [input] = &sim.state()[..] else { panic!("{:?}", sim.state()) };
     assert_eq!(input.modifiers, Modifiers { control: true, ..Modifiers::default() });
-    assert_eq!(samples([input.time, input.heard]), [48_000, 45_600]);
+    assert_eq!(in_samples([input.time, input.heard]), [48_000, 45_600]);
 }
 
 #[test]

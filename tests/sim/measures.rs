@@ -10,7 +10,7 @@ fn changed(audio: &Audio, change: impl Fn(usize, [f32; 2]) -> [f32; 2]) -> Audio
 
 #[test]
 fn level_peak_and_balance_of_a_sine() {
-    let both = sine(1000.0, 1.0, 0.1);
+    let both = wave(1000.0, 1.0, 0.1);
     assert_near(both.level(), -3.01, 0.01);
     let uneven = changed(&both, |_, [left, right]| [0.25 * left, 0.5 * right]);
     assert_near(uneven.peak(), -6.02, 0.01);
@@ -29,7 +29,7 @@ fn silence_has_no_level_pitch_or_onset() {
 #[test]
 fn pitch_is_within_a_thousandth_even_when_the_channels_cancel() {
     for (hertz, seconds) in [(55.0, 0.1), (440.0, 0.1), (1234.5, 3.0), (15_000.0, 0.2)] {
-        let opposed = changed(&sine(hertz, 0.1, seconds), |_, [left, right]| [left, -right]);
+        let opposed = changed(&wave(hertz, 0.1, seconds), |_, [left, right]| [left, -right]);
         assert_near(opposed.pitch().unwrap(), hertz as f32, hertz as f32 / 1000.0);
     }
 }
@@ -44,7 +44,7 @@ fn strikes_are_found_over_one_another_and_over_music() {
                 .with(metro("beat", 0.3, |tick| tick))
                 .with(tone(100).volume(0.2))
         });
-        let onsets = samples(sim.listen(1.5).onsets());
+        let onsets = in_samples(sim.listen(1.5).onsets());
         let late: Vec<u64> = onsets.iter().map(|onset| onset % 14_400).collect();
         assert!(onsets.len() == 5 && late.iter().all(|late| *late < 96), "{voice:?}: {onsets:?}");
     }
@@ -52,28 +52,28 @@ fn strikes_are_found_over_one_another_and_over_music() {
 
 #[test]
 fn a_span_keeps_program_time_and_has_no_onset_where_it_was_cut() {
-    let gated = changed(&sine(440.0, 0.5, 1.0), |n, frame| {
+    let gated = changed(&wave(440.0, 0.5, 1.0), |n, frame| {
         if (24_010..30_000).contains(&n) { [0.0; 2] } else { frame }
     });
     let span = gated.span(0.251..0.9);
     assert_eq!(span.start(), Time::from_seconds(0.251));
-    assert_eq!(samples(span.onsets()).last(), Some(&30_001));
+    assert_eq!(in_samples(span.onsets()).last(), Some(&30_001));
     assert!(span.onsets()[0] > Time::from_seconds(0.5));
 }
 
 #[test]
 #[should_panic = "the span 0.5..2 is not within 1 seconds of sound"]
 fn a_span_past_the_end_is_refused() {
-    let _ = sine(440.0, 0.5, 1.0).span(0.5..2.0);
+    let _ = wave(440.0, 0.5, 1.0).span(0.5..2.0);
 }
 
 #[test]
 fn a_small_step_is_a_click_and_tones_and_noise_are_not() {
-    let tone = sine(440.0, 0.5, 0.5);
+    let tone = wave(440.0, 0.5, 0.5);
     let stepped = changed(&tone, |n, [left, right]| [left, right + 0.002 * f32::from(n >= 9000)]);
-    assert_eq!(samples(stepped.clicks()), [9000]);
+    assert_eq!(in_samples(stepped.clicks()), [9000]);
     assert_eq!(tone.clicks(), []);
-    assert_eq!(sine(9000.0, 0.9, 0.5).clicks(), []);
+    assert_eq!(wave(9000.0, 0.9, 0.5).clicks(), []);
     for voice in Voice::ALL.into_iter().filter(|voice| !voice.is_struck()) {
         let heard = steps(move |_| scene().with(sound("it", voice))).listen(2.0);
         assert_eq!(heard.clicks(), [], "{voice:?}");
@@ -82,7 +82,7 @@ fn a_small_step_is_a_click_and_tones_and_noise_are_not() {
 
 #[test]
 fn saved_sound_loads_the_same() {
-    let (audio, folder) = (sine(440.0, 0.5, 0.1), tempfile::tempdir().unwrap());
+    let (audio, folder) = (wave(440.0, 0.5, 0.1), tempfile::tempdir().unwrap());
     audio.save(folder.path().join("a.wav")).unwrap();
     assert!(Audio::load(folder.path().join("a.wav")).unwrap() == audio);
 }

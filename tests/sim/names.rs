@@ -122,7 +122,7 @@ fn cues_make_one_strike_of_each_push_even_within_one_instant() {
     let mut sim = Program::new(Cues::new("bang", 0.3), update, view).assets(&*ASSETS).sim();
     let heard = sim.listen(1.0);
     assert_eq!(sim.trace().kind(Happened::Struck).len(), 8);
-    assert_eq!(samples(heard.onsets()), [0, 12_000, 24_000, 36_000]);
+    assert_eq!(in_samples(heard.onsets()), [0, 12_000, 24_000, 36_000]);
     assert_near(heard.channel(0)[12_000], 0.5, 1e-3);
     assert_eq!(sim.state().iter().len(), 4);
 }

@@ -11,7 +11,7 @@ use crate::support::*;
 fn it_counts_down_in_chimes_and_drives_itself_round() {
     let mut sim = game::program().sim();
     let heard = sim.listen(45.0);
-    assert_eq!(samples(sim.trace().only("chime").times()), [0, 48_000, 96_000, 144_000]);
+    assert_eq!(in_samples(sim.trace().only("chime").times()), [0, 48_000, 96_000, 144_000]);
     assert!(sim.state().cars.iter().all(|car| car.along > 800.0), "{:?}", sim.state().cars);
     for name in ["engine", "tyres", "brakes", "hit", "crowd", "wind", "music", "announcer"] {
         assert!(!sim.trace().only(name).is_empty(), "no {name}");
@@ -32,7 +32,7 @@ fn a_key_takes_the_wheel_and_r_starts_again() {
     sim.tap(Key::R);
     sim.run(0.5);
     assert_eq!(sim.state().cars[0].speed(), 0.0);
-    assert_eq!(samples(sim.trace().only("run:1/countdown/chime").times()), [384_000]);
+    assert_eq!(in_samples(sim.trace().only("run:1/countdown/chime").times()), [384_000]);
 }
 
 #[test]

@@ -148,7 +148,7 @@ fn a_sound_passes_rounding_and_catches_a_swap_a_decibel_a_semitone_and_five_mill
 
 #[test]
 fn a_plot_shows_a_tone_at_its_height_and_only_while_it_lasts() {
-    let half = joined(&[sine(1000.0, 0.5, 0.5), Audio::new([[0.0; 2]; 24_000])]).plot();
+    let half = joined(&[wave(1000.0, 0.5, 0.5), Audio::new([[0.0; 2]; 24_000])]).plot();
     // The spectrogram has 220 rows from 132 down, for 24 kHz to 30 Hz.
     let brightest = (132..352).max_by_key(|y| half.pixel(200, *y)[1]).unwrap();
     assert!(brightest.abs_diff(132 + 105) <= 2, "{brightest}");

@@ -29,7 +29,7 @@ pub fn step(sim: &mut Sim<u32, u32>, step: u32, seconds: f64) -> Audio {
     sim.listen(seconds)
 }
 
-pub fn sine(hertz: f64, amplitude: f64, seconds: f64) -> Audio {
+pub fn wave(hertz: f64, amplitude: f64, seconds: f64) -> Audio {
     let sample =
         |n: u64| (amplitude * (TAU * hertz * Time::from_samples(n).seconds()).sin()) as f32;
     Audio::new((0..Time::from_seconds(seconds).samples()).map(|n| [sample(n); 2]))
@@ -38,8 +38,8 @@ pub fn sine(hertz: f64, amplitude: f64, seconds: f64) -> Audio {
 /// Holds `100.wav` and `1000.wav` (sines of amplitude 0.5), `click.wav` and `garbage.ogg`.
 pub static ASSETS: LazyLock<std::path::PathBuf> = LazyLock::new(|| {
     let folder = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("assets");
-    sine(100.0, 0.5, 1.0).save(folder.join("100.wav")).unwrap();
-    sine(1000.0, 0.5, 1.0).save(folder.join("1000.wav")).unwrap();
+    wave(100.0, 0.5, 1.0).save(folder.join("100.wav")).unwrap();
+    wave(1000.0, 0.5, 1.0).save(folder.join("1000.wav")).unwrap();
     let click = (0..48).map(|n| [0.5 * 0.8_f32.powi(n); 2]);
     Audio::new(click).save(folder.join("click.wav")).unwrap();
     std::fs::write(folder.join("garbage.ogg"), "not a recording at all").unwrap();
@@ -56,7 +56,7 @@ pub fn click(name: impl Into<Name>) -> Sound {
     sound(name, Voice::Talk).track("click.wav")
 }
 
-pub fn samples(times: impl IntoIterator<Item = Time>) -> Vec<u64> {
+pub fn in_samples(times: impl IntoIterator<Item = Time>) -> Vec<u64> {
     times.into_iter().map(Time::samples).collect()
 }
 

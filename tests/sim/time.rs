@@ -8,7 +8,7 @@ use sonorama::prelude::*;
 use crate::support::*;
 
 fn fired(sim: &Sim<u32, u32>) -> Vec<u64> {
-    samples(sim.trace().kind(Happened::Fired).times())
+    in_samples(sim.trace().kind(Happened::Fired).times())
 }
 
 #[test]
@@ -25,7 +25,7 @@ fn a_metro_has_not_drifted_after_an_hour() {
     let mut sim = Program::new(Tick::default(), |last, tick| *last = tick, view).sim();
     sim = sim.frame_rate(0.01);
     sim.run(3600.001);
-    assert_eq!(*sim.state(), Tick { index: 25_200, time: Time::from_seconds(3600.0) });
+    assert_eq!((sim.state().index, sim.state().time), (25_200, Time::from_seconds(3600.0)));
 }
 
 #[test]
@@ -111,9 +111,9 @@ fn endless_rounds_are_put_off_and_reported_while_other_timers_keep_time() {
         scene().with(endless).with(after("other", 0.005, move |_| step))
     });
     sim.run(0.015);
-    let times = samples(sim.trace().only("loop").kind(Happened::Fired).times());
+    let times = in_samples(sim.trace().only("loop").kind(Happened::Fired).times());
     assert_eq!(times, [[0; 64], [480; 64]].concat());
-    assert_eq!(samples(sim.trace().only("other").kind(Happened::Fired).times()), [240]);
+    assert_eq!(in_samples(sim.trace().only("other").kind(Happened::Fired).times()), [240]);
     assert!(problems(&sim)[0].starts_with("loop:64: one instant took over 64 rounds"));
 }
 
@@ -176,7 +176,7 @@ fn a_drum_gives_the_same_samples_at_24_60_and_144_frames_a_second() {
     assert!(usual.level() > -50.0);
     assert!(slow == usual && usual == fast);
     let clicks = drum(0.125, click).sim().listen(2.0).onsets();
-    assert_eq!(samples(clicks), (0..16).map(|n| n * 6000).collect::<Vec<_>>());
+    assert_eq!(in_samples(clicks), (0..16).map(|n| n * 6000).collect::<Vec<_>>());
 }
 
 #[test]
@@ -186,7 +186,7 @@ fn clicks_of_a_60_hz_metro_are_800_samples_apart_while_frames_jitter() {
         sim = sim.frame_rate(rng.range(15.0..200.0).into());
         heard.push(sim.listen(rng.range(0.0..0.04).into()));
     }
-    let onsets = samples(joined(&heard).span(..2.0).onsets());
+    let onsets = in_samples(joined(&heard).span(..2.0).onsets());
     assert_eq!(onsets, (0..120).map(|n| n * 800).collect::<Vec<_>>());
 }
 

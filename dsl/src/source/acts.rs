@@ -1,20 +1,20 @@
 //! Sources that ask something of the runtime, and send no message.
 
-use super::{Handler, Kind, Source, SourceKind};
+use super::{Handler, Kind, Source};
 use crate::Asset;
 use crate::text::Line;
 
-/// The values of a [`preload`].
+/// The kind of a [`preload`].
 #[derive(Clone, Debug, PartialEq)]
-pub struct Preload(pub Asset);
+pub struct Preload(#[doc(hidden)] pub Asset);
 
-/// The values of a [`quit`].
+/// The kind of a [`quit`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Quit;
 
 /// Loads a recording before a sound needs it, so that a strike of it is never late.
-pub fn preload<Msg>(file: impl Into<Asset>) -> Source<Msg> {
-    Source::new(None, SourceKind::Preload(Preload(file.into())), Handler::default())
+pub fn preload<Msg>(file: impl Into<Asset>) -> Source<Msg, Preload> {
+    Source::new(None, Preload(file.into()), Handler::default())
 }
 
 /// Ends the program: its sounds fade, and `run` returns.
@@ -25,8 +25,8 @@ pub fn preload<Msg>(file: impl Into<Asset>) -> Source<Msg> {
 /// # let scene: Scene<()> =
 /// scene().with(game_over.then(quit));
 /// ```
-pub fn quit<Msg>() -> Source<Msg> {
-    Source::new(None, SourceKind::Quit(Quit), Handler::default())
+pub fn quit<Msg>() -> Source<Msg, Quit> {
+    Source::new(None, Quit, Handler::default())
 }
 
 impl Kind for Preload {

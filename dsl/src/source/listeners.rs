@@ -2,11 +2,11 @@
 
 use glam::Vec2;
 
-use super::{Handler, Kind, Source, SourceKind};
+use super::{Handler, Kind, Source};
 use crate::text::Line;
 use crate::{Click, Event, Frame, Input, Key, Viewport};
 
-/// The values of a source that waits for frames or input. Its handler picks what it wants.
+/// The kind of a source that waits for frames or input. Its handler picks what it wants.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Listener {
     word: &'static str,
@@ -15,11 +15,13 @@ pub struct Listener {
 
 impl Listener {
     /// Whether its handler takes a [`Frame`], and not an [`Input`].
+    #[doc(hidden)]
     pub fn wants_frames(&self) -> bool {
         self.word == "on_frame"
     }
 
     /// Whether it is told the window's size when it arrives.
+    #[doc(hidden)]
     pub fn wants_size(&self) -> bool {
         self.word == "on_resize"
     }
@@ -41,21 +43,21 @@ fn listen<T: 'static, Msg: 'static>(
     word: &'static str,
     key: Option<Key>,
     pick: impl Fn(T) -> Option<Msg> + Send + Sync + 'static,
-) -> Source<Msg> {
-    Source::new(None, SourceKind::Listener(Listener { word, key }), Handler::new(pick))
+) -> Source<Msg, Listener> {
+    Source::new(None, Listener { word, key }, Handler::new(pick))
 }
 
 /// Sends a message at each frame. A scene without one costs nothing while it is still.
 pub fn on_frame<Msg: 'static>(
     message: impl Fn(Frame) -> Msg + Send + Sync + 'static,
-) -> Source<Msg> {
+) -> Source<Msg, Listener> {
     listen("on_frame", None, move |frame| Some(message(frame)))
 }
 
 /// Sends a message for every [`Event`], with its time and the modifiers that were held.
 pub fn on_input<Msg: 'static>(
     message: impl Fn(Input) -> Msg + Send + Sync + 'static,
-) -> Source<Msg> {
+) -> Source<Msg, Listener> {
     listen("on_input", None, move |input| Some(message(input)))
 }
 
@@ -63,7 +65,7 @@ pub fn on_input<Msg: 'static>(
 pub fn on_key<Msg: 'static>(
     key: Key,
     message: impl Fn(Input) -> Msg + Send + Sync + 'static,
-) -> Source<Msg> {
+) -> Source<Msg, Listener> {
     listen("on_key", Some(key), move |input: Input| {
         (input.event == Event::KeyDown(key)).then(|| message(input))
     })
@@ -75,7 +77,7 @@ macro_rules! listeners {
         $(#[$doc])*
         pub fn $name<Msg: 'static>(
             message: impl Fn($value) -> Msg + Send + Sync + 'static,
-        ) -> Source<Msg> {
+        ) -> Source<Msg, Listener> {
             listen(stringify!($name), None, move |$input: Input| match $input.event {
                 $event => Some(message($picked)),
                 _ => None,

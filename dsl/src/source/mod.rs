@@ -1,30 +1,39 @@
 //! The family of nodes that send messages or act outside the scene.
 
 pub mod acts;
+pub mod chains;
+mod handler;
 pub mod listeners;
+pub mod routine;
+pub mod task;
 pub mod timers;
+pub mod watchers;
 
-use std::any::Any;
 use std::marker::PhantomData;
-use std::sync::Arc;
 
+pub use self::handler::Handler;
 use crate::Name;
 use crate::check::{Checked, Fault};
 use crate::text::Line;
-use crate::tree::{Mapper, Message};
+use crate::time::life::{LIFE, Life, living};
 
-/// A timer, an input or a request, which works for as long as it is in the scene.
+/// A timer, an input, a routine, a task or a request, which works for as long as it is in the scene.
+///
+/// `K` is its kind, which decides what else can be said of it. Write `impl Part<Msg>` where you
+/// need a type for one.
 ///
 /// Inputs and requests need no name: they take that of their constructor, with a number if a
 /// group has several.
 #[must_use]
-pub struct Source<Msg> {
-    node: SourceNode,
-    named: bool,
+pub struct Source<Msg, K> {
+    name: Option<Name>,
+    kind: K,
+    handler: Handler,
+    life: Life,
     messages: PhantomData<fn() -> Msg>,
 }
 
-/// A [`Source`] with no message type.
+/// A [`Source`] with no types.
 #[derive(Clone)]
 pub struct SourceNode {
     /// Unique in its group.
@@ -33,6 +42,8 @@ pub struct SourceNode {
     pub kind: SourceKind,
     /// What makes its messages.
     pub handler: Handler,
+    /// When it begins and ends.
+    pub life: Life,
 }
 
 /// What each kind of source knows about itself.
@@ -50,11 +61,18 @@ pub(crate) trait Kind {
 macro_rules! kinds {
     ($($module:ident::$kind:ident,)*) => {
         /// Every kind of source.
-        #[derive(Clone, Debug, PartialEq)]
+        #[derive(Clone, PartialEq)]
         #[allow(missing_docs)]
         pub enum SourceKind {
             $($kind($module::$kind),)*
         }
+
+        $(impl From<$module::$kind> for SourceKind {
+            #[inline]
+            fn from(kind: $module::$kind) -> SourceKind {
+                SourceKind::$kind(kind)
+            }
+        })*
 
         impl SourceKind {
             #[inline]
@@ -70,6 +88,13 @@ macro_rules! kinds {
 kinds! {
     timers::Metro,
     timers::After,
+    timers::Bracket,
+    timers::OnRamp,
+    chains::Chain,
+    watchers::Watcher,
+    watchers::Counter,
+    routine::Routine,
+    task::Task,
     listeners::Listener,
     acts::Preload,
     acts::Quit,
@@ -82,66 +107,48 @@ impl SourceKind {
     }
 }
 
-/// A user's closure, with the types of its argument and its message erased.
-#[derive(Clone, Default)]
-pub struct Handler(Option<Arc<Erased>>);
-
-/// Its argument is an `Option` of the closure's, so that the value can be moved out.
-type Erased = dyn Fn(&mut dyn Any) -> Option<Message> + Send + Sync;
-
-impl Handler {
+impl<Msg, K> Source<Msg, K> {
     #[inline]
-    fn new<T: 'static, Msg: 'static>(
-        f: impl Fn(T) -> Option<Msg> + Send + Sync + 'static,
-    ) -> Handler {
-        Handler(Some(Arc::new(move |value| {
-            let value = value.downcast_mut::<Option<T>>()?.take()?;
-            Some(Box::new(f(value)?))
-        })))
+    fn new(name: Option<Name>, kind: K, handler: Handler) -> Self {
+        Source { name, kind, handler, life: Life::default(), messages: PhantomData }
     }
 
-    /// The message for `value`, if the closure takes that type and wants one.
-    pub fn call<T: 'static>(&self, value: T) -> Option<Message> {
-        self.0.as_ref()?(&mut Some(value))
-    }
-
-    pub(crate) fn then(&mut self, mapper: Mapper) {
-        if let Some(inner) = self.0.take() {
-            self.0 = Some(Arc::new(move |value| inner(value).map(&*mapper)));
-        }
-    }
-}
-
-impl<Msg> Source<Msg> {
-    #[inline]
-    fn new(name: Option<Name>, kind: SourceKind, handler: Handler) -> Source<Msg> {
-        let named = name.is_some();
-        let name = name.unwrap_or_else(|| kind.word().into());
-        Source { node: SourceNode { name, kind, handler }, named, messages: PhantomData }
-    }
+    living!(life);
 
     /// Gives it a name of your own, which decides its place among the messages of one instant and
     /// is shown in traces.
-    pub fn named(mut self, name: impl Into<Name>) -> Source<Msg> {
-        (self.node.name, self.named) = (name.into(), true);
+    pub fn named(mut self, name: impl Into<Name>) -> Self {
+        self.name = Some(name.into());
         self
     }
 
+    pub(crate) fn is_timed(&self) -> bool {
+        self.life.is_timed()
+    }
+
     #[inline]
-    pub(crate) fn join(mut self, sources: &mut Vec<SourceNode>) {
-        let name = &mut self.node.name;
-        if !self.named
-            && let Some(twin) = sources.iter().rfind(|other| other.name.text() == name.text())
-        {
-            *name = name.numbered(twin.name.numbers().next().unwrap_or(0) + 1);
-        }
-        sources.push(self.node);
+    pub(crate) fn join(self, sources: &mut Vec<SourceNode>)
+    where
+        K: Into<SourceKind>,
+    {
+        let kind = self.kind.into();
+        let name = self.name.unwrap_or_else(|| {
+            let word = kind.word();
+            match sources.iter().rfind(|other| other.name.text() == word) {
+                Some(twin) => twin.name.numbered(twin.name.numbers().next().unwrap_or(0) + 1),
+                None => word.into(),
+            }
+        });
+        sources.push(SourceNode { name, kind, handler: self.handler, life: self.life });
     }
 }
 
-impl<Msg> Clone for Source<Msg> {
-    fn clone(&self) -> Source<Msg> {
-        Source { node: self.node.clone(), named: self.named, messages: PhantomData }
+impl<Msg, K: Clone> Clone for Source<Msg, K> {
+    fn clone(&self) -> Self {
+        Source {
+            life: self.life,
+            ..Source::new(self.name.clone(), self.kind.clone(), self.handler.clone())
+        }
     }
 }
 
@@ -150,6 +157,7 @@ impl SourceNode {
         let word = self.kind.word();
         let mut line = Line::new(word, Some(&self.name).filter(|name| name.text() != word));
         self.kind.kind().describe(&mut line);
+        self.life.describe(&mut line);
         line
     }
 }
@@ -157,12 +165,13 @@ impl SourceNode {
 impl Checked for SourceNode {
     #[inline]
     fn fault(&self) -> Option<Fault> {
-        self.kind.kind().fault()
+        let life = Fault { attribute: "lasting or quantise", need: LIFE.need };
+        self.kind.kind().fault().or((!(LIFE.holds)(&self.life)).then_some(life))
     }
 
     fn mended(&self, last: &SourceNode) -> SourceNode {
-        // The new closure may not suit the old values if they are of another kind.
+        // The new closures may not suit the old values if they are of another kind.
         let newest = if self.kind.word() == last.kind.word() { self } else { last };
-        SourceNode { kind: last.kind.clone(), ..newest.clone() }
+        SourceNode { handler: newest.handler.clone(), ..last.clone() }
     }
 }

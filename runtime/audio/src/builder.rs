@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
+use foldhash::HashMap;
 use rtrb::{Consumer, Producer, PushError};
 use sonorama_core::{Action, Command, Problem, Problems, Start, VoiceId};
 use sonorama_dsl::{Asset, Time};
@@ -11,6 +12,7 @@ use crate::library::{Library, Status};
 use crate::message::{Message, Order, Room, Spent};
 use crate::playing::Playing;
 use crate::samples;
+use crate::signals::Score;
 
 /// How long a struck recording may wait for its file and still be heard.
 const PATIENCE: f64 = 0.05;
@@ -26,11 +28,13 @@ pub struct Builder {
     backlog: VecDeque<Message>,
     /// The time of the last message. No later one is stamped before it.
     latest: Time,
-    /// How many voices have been sent and not yet collected, and how many the mixer has room for.
+    /// How many voices and retunings have been sent and not yet collected, and how many the mixer has room for.
     sent: usize,
     room: usize,
     library: Library,
     waiting: BTreeMap<VoiceId, Waiting>,
+    /// The signals of each voice that the mixer has.
+    scores: HashMap<VoiceId, Score>,
     /// Voices that ended without reaching the mixer.
     unheard: Vec<VoiceId>,
 }
@@ -44,11 +48,17 @@ struct Waiting {
     /// The seconds of its recording that it would have played by the time `reckoned`.
     missed: f64,
     reckoned: Time,
+    paused: bool,
 }
 
 impl Waiting {
     fn reckon(&mut self, now: Time) {
-        self.missed += now.since(self.reckoned).max(0.0) * f64::from(self.start.tone.pitch);
+        let seconds = now.since(self.reckoned).max(0.0);
+        if self.paused {
+            self.due = self.due + seconds;
+        } else {
+            self.missed += seconds * f64::from(self.start.tone.pitch);
+        }
         self.reckoned = self.reckoned.max(now);
     }
 
@@ -79,6 +89,7 @@ impl Builder {
             room,
             library: Library::default(),
             waiting: BTreeMap::new(),
+            scores: HashMap::default(),
             unheard: Vec::new(),
         }
     }
@@ -90,13 +101,20 @@ impl Builder {
             Action::Start(id, start) => {
                 let file = start.track.as_ref();
                 match file.map(|file| self.library.ask(file, &start.path, problems)) {
-                    None | Some(Status::Failed) => self.start(time, id, Playing::new(&start, None)),
+                    None | Some(Status::Failed) => {
+                        self.start(time, id, &start, None, 0.0, problems)
+                    }
                     Some(Status::Ready(clip)) => {
-                        self.start(time, id, Playing::new(&start, Some(clip)));
+                        self.start(time, id, &start, Some(clip), 0.0, problems)
                     }
                     Some(Status::Loading) => {
-                        let voice =
-                            Waiting { start: *start, due: time, missed: 0.0, reckoned: time };
+                        let voice = Waiting {
+                            start: *start,
+                            due: time,
+                            missed: 0.0,
+                            reckoned: time,
+                            paused: false,
+                        };
                         self.waiting.insert(id, voice);
                     }
                 }
@@ -107,6 +125,26 @@ impl Builder {
                     voice.start.tone = tone;
                 }
                 None => self.send(time, Order::Bend(id, tone)),
+            },
+            Action::Retune(id, signals) => {
+                if let Some(voice) = self.waiting.get_mut(&id) {
+                    voice.start.signals = Some(signals);
+                } else if let Some(score) = self.scores.get_mut(&id) {
+                    let retuning = score.revise(signals, problems);
+                    self.make_room(time);
+                    self.send(time, Order::Retune(id, retuning));
+                }
+            }
+            Action::Release(id) => match self.waiting.remove(&id) {
+                Some(_) => self.unheard.push(id),
+                None => self.send(time, Order::Release(id)),
+            },
+            Action::Pause(id, paused) => match self.waiting.get_mut(&id) {
+                Some(voice) => {
+                    voice.reckon(time);
+                    voice.paused = paused;
+                }
+                None => self.send(time, Order::Pause(id, paused)),
             },
             Action::Stop(id, fade) => match self.waiting.remove(&id) {
                 Some(voice) => {
@@ -142,6 +180,7 @@ impl Builder {
 
         let wants = |_: &VoiceId, voice: &mut Waiting| voice.start.track.as_ref() == Some(asset);
         for (id, mut voice) in self.waiting.extract_if(.., wants).collect::<Vec<_>>() {
+            voice.reckon(now);
             if voice.is_too_late(now) {
                 self.unheard.push(id);
                 // A file that failed has a problem already, and loading it sooner would not help.
@@ -150,10 +189,11 @@ impl Builder {
                 }
                 continue;
             }
-            voice.reckon(now);
-            let mut playing = Playing::new(&voice.start, playable.clone());
-            playing.catch_up(voice.missed);
-            self.start(now.max(voice.due), id, playing);
+            let time = now.max(voice.due);
+            self.start(time, id, &voice.start, playable.clone(), voice.missed, problems);
+            if voice.paused {
+                self.send(time, Order::Pause(id, true));
+            }
         }
     }
 
@@ -174,20 +214,39 @@ impl Builder {
     pub fn collect(&mut self, mut finished: impl FnMut(VoiceId)) {
         self.unheard.drain(..).for_each(&mut finished);
         while let Ok(spent) = self.from_mixer.pop() {
+            self.sent -= usize::from(!matches!(spent, Spent::Room(_)));
             if let Spent::Voice(id, _) = spent {
-                self.sent -= 1;
+                self.scores.remove(&id);
                 finished(id);
             }
         }
     }
 
-    fn start(&mut self, time: Time, id: VoiceId, playing: Playing) {
+    /// `missed` is the seconds of a recording that should have been heard already.
+    fn start(
+        &mut self,
+        time: Time,
+        id: VoiceId,
+        start: &Start,
+        clip: Option<Clip>,
+        missed: f64,
+        problems: &mut Problems,
+    ) {
+        let (score, layers) = Score::new(start, problems);
+        let mut playing = Playing::new(start, clip, layers);
+        playing.catch_up(missed);
+        self.scores.insert(id, score);
+        self.make_room(time);
+        self.send(time, Order::Start(id, Box::new(playing)));
+    }
+
+    /// Sees to it that the mixer can hold one more thing to send back.
+    fn make_room(&mut self, time: Time) {
         if self.sent == self.room {
             self.room *= 2;
             self.send(time, Order::Grow(Box::new(Room::new(self.room))));
         }
         self.sent += 1;
-        self.send(time, Order::Start(id, Box::new(playing)));
     }
 
     fn send(&mut self, time: Time, order: Order) {

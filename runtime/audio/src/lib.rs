@@ -11,7 +11,7 @@
 //!
 //! let (mut builder, mut mixer) = sonorama_audio::channel(Time::ZERO);
 //! let (path, voice, tone) = (Path::default(), Voice::Chime, Tone::REST);
-//! let start = Box::new(Start { path, seed: 1, voice, track: None, tone, fade_in: 0.0, played: 0.0 });
+//! let start = Box::new(Start { path, seed: 1, voice, track: None, signals: None, tone, fade_in: 0.0, played: 0.0 });
 //! let (time, action) = (Time::from_samples(100), Action::Start(VoiceId(0), start));
 //! builder.apply(Command { time, action }, &mut Problems::default());
 //! builder.flush();
@@ -24,6 +24,7 @@
 mod block;
 mod builder;
 mod clip;
+mod gate;
 mod lanes;
 mod library;
 mod limiter;
@@ -32,6 +33,7 @@ mod mixer;
 mod motion;
 mod playing;
 mod ramps;
+mod signals;
 mod space;
 mod synth;
 #[cfg(test)]

@@ -6,6 +6,7 @@ use sonorama_dsl::tree::{Pose, Tone};
 
 use crate::lanes::Bank;
 use crate::playing::Playing;
+use crate::signals::Retuning;
 
 /// A command in the form that the mixer can carry out without allocating.
 pub struct Message {
@@ -18,6 +19,9 @@ pub enum Order {
     Bend(VoiceId, Tone),
     /// Fade out over this many samples.
     Stop(VoiceId, u64),
+    Retune(VoiceId, Box<Retuning>),
+    Release(VoiceId),
+    Pause(VoiceId, bool),
     Listen(Pose),
     /// Move into larger lists. It comes before the start that would not have fitted.
     Grow(Box<Room>),
@@ -27,6 +31,7 @@ pub enum Order {
 #[expect(dead_code, reason = "the boxes are carried only to be dropped")]
 pub enum Spent {
     Voice(VoiceId, Box<Playing>),
+    Retuning(Box<Retuning>),
     Room(Box<Room>),
 }
 
@@ -40,7 +45,7 @@ pub struct Room {
 }
 
 impl Room {
-    /// Room for this many voices that have been sent and not yet collected.
+    /// Room for this many voices and retunings that have been sent and not yet collected.
     pub fn new(voices: usize) -> Room {
         // Each room is twice the last, so there are fewer old ones than bits in a size.
         let rooms = usize::BITS as usize;

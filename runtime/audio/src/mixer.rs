@@ -93,12 +93,18 @@ impl Mixer {
                     self.room.voices.insert(place, (id, voice));
                 }
                 Order::Bend(id, tone) => {
-                    if let Some(index) = self.find(id) {
-                        self.room.voices[index].1.bend(time, tone);
-                    }
+                    self.voice(id).into_iter().for_each(|voice| voice.bend(time, tone))
+                }
+                Order::Retune(id, mut retuning) => {
+                    self.voice(id).into_iter().for_each(|voice| voice.retune(&mut retuning));
+                    self.room.spent.push(Spent::Retuning(retuning));
+                }
+                Order::Release(id) => self.voice(id).into_iter().for_each(Playing::release),
+                Order::Pause(id, paused) => {
+                    self.voice(id).into_iter().for_each(|voice| voice.pause(now.samples(), paused));
                 }
                 Order::Stop(id, fade) => match self.find(id) {
-                    Some(index) if fade == 0 => {
+                    Some(index) if fade == 0 && !self.room.voices[index].1.is_paused() => {
                         let Room { voices, banks, spent } = &mut self.room;
                         spent.push(finish(voices.remove(index), banks));
                     }
@@ -114,6 +120,10 @@ impl Mixer {
 
     fn find(&self, id: VoiceId) -> Option<usize> {
         self.room.voices.binary_search_by_key(&id, |(id, _)| *id).ok()
+    }
+
+    fn voice(&mut self, id: VoiceId) -> Option<&mut Playing> {
+        self.find(id).map(|index| &mut *self.room.voices[index].1)
     }
 
     /// Has each voice lay out its gains from now. Returns when the first of those plans ends.

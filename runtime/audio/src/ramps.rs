@@ -16,8 +16,12 @@ pub struct Fade {
 
 impl Fade {
     /// From 0 to 1. With no samples to do it in, the level is 1 from the start.
-    pub fn rise(now: u64, samples: u64) -> Fade {
-        Fade { end: now + samples, last: 1.0, slope: 1.0 / samples.max(1) as f32 }
+    pub const fn rise(now: u64, samples: u64) -> Fade {
+        Fade {
+            end: now + samples,
+            last: 1.0,
+            slope: 1.0 / if samples == 0 { 1.0 } else { samples as f32 },
+        }
     }
 
     /// From the present level to 0, over at least one sample.
@@ -37,8 +41,12 @@ impl Fade {
         if self.end > now { self.end } else { u64::MAX }
     }
 
+    pub fn is_falling(&self) -> bool {
+        self.last == 0.0
+    }
+
     pub fn is_over(&self, now: u64) -> bool {
-        self.last == 0.0 && now >= self.end
+        self.is_falling() && now >= self.end
     }
 }
 

@@ -34,8 +34,16 @@ fn play(simd: Level, voice: Voice, recorded: bool) -> Vec<f32> {
         (channel_on(simd, Time::ZERO), &mut Problems::default());
     let tone = Tone { at: vec3(1.0, 0.0, -2.0), pitch: 1.3, ..Tone::REST };
     let track = recorded.then(|| "noise".into());
-    let start =
-        Start { path: Path::default(), seed: 5, voice, track, tone, fade_in: 0.02, played: 0.0 };
+    let start = Start {
+        path: Path::default(),
+        seed: 5,
+        voice,
+        track,
+        signals: None,
+        tone,
+        fade_in: 0.02,
+        played: 0.0,
+    };
     let action = Action::Start(VoiceId(0), Box::new(start));
     builder.apply(Command { time: Time::ZERO, action }, problems);
     if let Some(file) = builder.next_request() {

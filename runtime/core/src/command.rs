@@ -1,8 +1,10 @@
 //! What the engine tells the audio side. Commands are plain data, so that they can cross a thread
 //! or go into a browser's worklet.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
-use sonorama_dsl::tree::{Pose, Tone};
+use sonorama_dsl::tree::{Pose, Signals, Tone};
 use sonorama_dsl::{Asset, Path, Time, Voice};
 
 /// One playing of a sound. No id is used twice in a run.
@@ -26,8 +28,15 @@ pub enum Action {
     /// A voice takes new values, of which at least one differs. It may be fading or ringing out,
     /// and may already have finished. Of a struck voice only the position ever changes.
     Bend(VoiceId, Tone),
+    /// A sustained voice takes new signals.
+    Retune(VoiceId, Arc<Signals>),
+    /// A sustained voice's envelopes release, and it ends once it is silent.
+    Release(VoiceId),
     /// A voice fades out over this many seconds. A struck one that is left to ring gets no `Stop`.
+    /// One that is paused ends without being heard again.
     Stop(VoiceId, f64),
+    /// A voice is held where it is, or goes on from there.
+    Pause(VoiceId, bool),
     /// The listener moves or turns, from the default pose at first. In one reconciling this comes
     /// before any `Start`.
     Listen(Pose),
@@ -46,6 +55,8 @@ pub struct Start {
     pub voice: Voice,
     /// The recording to play.
     pub track: Option<Asset>,
+    /// Its signals, if it has any.
+    pub signals: Option<Arc<Signals>>,
     /// Its first values.
     pub tone: Tone,
     /// Seconds to full volume. It is 0 for a struck voice.

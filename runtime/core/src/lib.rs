@@ -1,12 +1,19 @@
 //! What two or more parts of the Sonorama runtime share: the rule of names, the walk of a scene's
-//! groups, problems, and the commands that go from the engine to the mixer.
+//! groups, the compiler of signals, problems, and the commands that go from the engine to the mixer.
 
 mod command;
+mod glide;
 mod problem;
+mod scope;
 mod scopes;
+mod signal;
 mod table;
 
 pub use command::{Action, Command, Start, VoiceId};
+pub use fundsp;
+pub use glide::Glide;
 pub use problem::{Problem, Problems};
-pub use scopes::{Scope, Scopes, Visitor};
+pub use scope::{Guest, Route, Scope, When};
+pub use scopes::{Scopes, Visitor};
+pub use signal::{Cycle, Machine, Parameters, ROW, graph};
 pub use table::{Family, Id, Keyed, Table};

@@ -22,7 +22,8 @@ impl Problem {
         Problem { path, cause: cause.into(), remedy: remedy.into() }
     }
 
-    pub(crate) fn bad_value(path: Path, node: &str, fault: Fault) -> Problem {
+    #[doc(hidden)]
+    pub fn bad_value(path: Path, node: &str, fault: Fault) -> Problem {
         let Fault { attribute, need } = fault;
         Problem::new(path, format!("{node} has a bad {attribute}"), format!("It must be {need}"))
     }

@@ -1,36 +1,22 @@
 //! The walk of a scene's groups, which the engine makes for sounds and sources and the renderer
 //! for shapes.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::Affine3A;
 use slotmap::SecondaryMap;
 use sonorama_dsl::check::{Checked, near};
-use sonorama_dsl::tree::{Head, Lists, MAX_DEPTH, Mapper, Message, Node, Settings, Tree};
-use sonorama_dsl::{Path, scene};
+use sonorama_dsl::tree::{Clock, Head, Lists, MAX_DEPTH, Node, Settings, Transform, Tree};
+use sonorama_dsl::{Path, Tempo, Time, scene};
 
-use crate::{Family, Id, Problem, Problems, Table};
-
-/// A group that is in the scene, with what it takes from the groups around it.
-pub struct Scope {
-    /// It keeps this for as long as its name stays.
-    pub id: Id,
-    /// Its full name.
-    pub path: Path,
-    /// From its space to the world's. Every element is within ±1e9.
-    pub world: Affine3A,
-    /// Its fade in seconds, or that of the nearest group around it that has one.
-    pub fade: Option<f64>,
-    /// The nearest frozen group, itself included. All scopes with one anchor are visited in the
-    /// same walks, their anchor first. Those with none are visited in every walk.
-    pub anchor: Option<Id>,
-    parent: Option<Id>,
-    mapper: Option<Mapper>,
-    frozen: Option<Arc<Lists>>,
-}
+use crate::{Family, Glide, Guest, Id, Problem, Problems, Route, Scope, Table, When};
 
 /// Something that keeps a [`Table`] for one or more families.
 pub trait Visitor {
+    /// Whether it needs each scope's route.
+    const ROUTES: bool = false;
+
     /// The group `scope` now holds `lists`. A group is visited before those inside it. A frozen
     /// one that is as it was, and where it was, is not visited, nor is anything in it.
     fn visit(&mut self, scope: &Scope, lists: &Lists, problems: &mut Problems);
@@ -44,11 +30,27 @@ pub trait Visitor {
 /// The groups and the settings of the last scene.
 pub struct Scopes {
     heads: Table<Head, ()>,
-    scopes: SecondaryMap<Id, Scope>,
+    scopes: SecondaryMap<Id, Kept>,
     root: Id,
     root_head: Head,
+    guests: BTreeMap<u64, Id>,
     settings: Settings,
     pending: Pending,
+    /// `None` before the first walk.
+    when: Option<When>,
+    gliding: bool,
+}
+
+struct Kept {
+    scope: Scope,
+    glide: Glide<Transform>,
+    frozen: Option<Arc<Lists>>,
+}
+
+impl From<Scope> for Kept {
+    fn from(scope: Scope) -> Kept {
+        Kept { scope, glide: Glide::resting(Transform::IDENTITY), frozen: None }
+    }
 }
 
 /// A stack of the groups that a walk has still to enter (with their place in their list) or close.
@@ -76,27 +78,73 @@ impl Default for Scopes {
         let Tree { settings, root: Node { head: root_head, .. } } = scene::<()>().into_tree();
         let mut heads = Table::default();
         let root = heads.pin(root_head.clone(), ());
-        let scopes = [(root, Scope::new(root, None, Path::default()))].into_iter().collect();
-        Scopes { heads, scopes, root, root_head, settings, pending: Pending::default() }
-    }
-}
-
-impl Scope {
-    fn new(id: Id, parent: Option<Id>, path: Path) -> Scope {
-        let world = Affine3A::IDENTITY;
-        Scope { id, path, world, fade: None, anchor: None, parent, mapper: None, frozen: None }
+        let scope = Scope {
+            id: root,
+            path: Path::default(),
+            world: Affine3A::IDENTITY,
+            fade: None,
+            clock: Clock::DEFAULT,
+            route: Route::default(),
+            anchor: None,
+        };
+        let scopes = [(root, scope.into())].into_iter().collect();
+        let (guests, pending) = Default::default();
+        Scopes {
+            heads,
+            scopes,
+            root,
+            root_head,
+            guests,
+            settings,
+            pending,
+            when: None,
+            gliding: false,
+        }
     }
 }
 
 impl Scopes {
     /// Takes `tree` as the scene, and shows `visitor` each group that may have changed.
-    pub fn walk(&mut self, tree: &Tree, visitor: &mut impl Visitor, problems: &mut Problems) {
+    pub fn walk<V: Visitor>(
+        &mut self,
+        tree: &Tree,
+        when: When,
+        visitor: &mut V,
+        problems: &mut Problems,
+    ) {
         self.settings = vetted(&tree.settings, &self.settings, problems);
         self.root_head = vetted(&tree.root.head, &self.root_head, problems);
-        let root = &mut self.scopes[self.root];
-        (root.fade, root.mapper) = (self.root_head.fade, self.root_head.mapper.clone());
-        visitor.visit(root, tree.root.lists(), problems);
-        self.descend(self.root, &tree.root.lists().groups, visitor, problems);
+        let (root, head) = (&mut self.scopes[self.root].scope, &self.root_head);
+        let tempo = head.tempo.unwrap_or(Tempo::DEFAULT);
+        if self.when.replace(when).is_none() {
+            root.clock = root.clock.counting_from(when.stamp, tempo);
+        }
+        root.clock.set(when.stamp, head.paused, tempo);
+        root.fade = head.fade;
+        root.route = Route::default().inside(head.mapper.as_ref().filter(|_| V::ROUTES));
+        self.gliding = false;
+        self.enter(self.root, tree.root.lists(), visitor, problems);
+    }
+
+    /// Adds a guest to the last walk. It must be in each walk until it is evicted.
+    pub fn host(&mut self, guest: &Guest, visitor: &mut impl Visitor, problems: &mut Problems) {
+        let pin = || self.heads.pin(self.root_head.clone(), ());
+        let id = *self.guests.entry(guest.number).or_insert_with(pin);
+        self.scopes.insert(id, Scope { id, anchor: None, ..guest.home.clone() }.into());
+        self.enter(id, &guest.lists, visitor, problems);
+    }
+
+    /// Closes a guest, if it has been hosted.
+    pub fn evict(&mut self, number: u64, visitor: &mut impl Visitor, problems: &mut Problems) {
+        if let Some(id) = self.guests.remove(&number) {
+            self.close(id, visitor, problems);
+            self.heads.unpin(id);
+        }
+    }
+
+    /// The numbers of the guests that are being hosted.
+    pub fn guests(&self) -> impl Iterator<Item = u64> {
+        self.guests.keys().copied()
     }
 
     /// The last good value of each setting.
@@ -106,14 +154,12 @@ impl Scopes {
 
     /// A group that is still in the scene.
     pub fn get(&self, id: Id) -> Option<&Scope> {
-        self.scopes.get(id)
+        self.scopes.get(id).map(|kept| &kept.scope)
     }
 
-    /// Passes a message made in the group `id` through each `map` between there and the scene.
-    pub fn route(&self, id: Id, message: Message) -> Message {
-        std::iter::successors(self.get(id), |scope| self.get(scope.parent?))
-            .filter_map(|scope| scope.mapper.as_ref())
-            .fold(message, |message, mapper| mapper(message))
+    /// Whether the same scene, walked for a later time, would have a group in another place.
+    pub fn is_gliding(&self) -> bool {
+        self.gliding
     }
 
     /// Whether it keeps no group but the scene itself.
@@ -121,74 +167,115 @@ impl Scopes {
         self.scopes.len() == 1 && self.heads.iter().count() == 1
     }
 
-    fn descend(
+    fn enter(
+        &mut self,
+        id: Id,
+        lists: &Lists,
+        visitor: &mut impl Visitor,
+        problems: &mut Problems,
+    ) {
+        visitor.visit(&self.scopes[id].scope, lists, problems);
+        self.descend(id, &lists.groups, visitor, problems);
+    }
+
+    fn close(&mut self, id: Id, visitor: &mut impl Visitor, problems: &mut Problems) {
+        if let Some(kept) = self.scopes.get(id) {
+            visitor.close(&kept.scope, problems);
+            self.descend(id, &[], visitor, problems);
+            self.scopes.remove(id);
+        }
+    }
+
+    fn descend<V: Visitor>(
         &mut self,
         id: Id,
         groups: &[Node],
-        visitor: &mut impl Visitor,
+        visitor: &mut V,
         problems: &mut Problems,
     ) {
         let base = self.pending.0.len();
         let heads = groups.iter().map(|group| &group.head);
-        self.heads.reconcile(&self.scopes[id], heads, &mut self.pending, problems);
+        self.heads.reconcile(&self.scopes[id].scope, heads, &mut self.pending, problems);
         // Those that went come first, before a group deeper down can be given the slot of one.
         let gone = self.pending.0[base..].iter().rev().take_while(|(_, at)| at.is_none()).count();
         self.pending.0[base..].rotate_right(gone);
         for at in base..self.pending.0.len() {
             match self.pending.0[at] {
+                (child, None) => self.close(child, visitor, problems),
                 (child, Some(index)) => {
-                    let node = &groups[index];
-                    if self.place(child, id, node, problems) {
-                        visitor.visit(&self.scopes[child], node.lists(), problems);
-                        self.descend(child, &node.lists().groups, visitor, problems);
+                    if self.place(child, id, &groups[index], V::ROUTES, problems) {
+                        self.enter(child, groups[index].lists(), visitor, problems);
                     }
                 }
-                (child, None) if self.scopes.contains_key(child) => {
-                    visitor.close(&self.scopes[child], problems);
-                    self.descend(child, &[], visitor, problems);
-                    self.scopes.remove(child);
-                }
-                (_, None) => {}
             }
         }
         self.pending.0.truncate(base);
     }
 
     /// Brings a group's scope up to date, and says whether what it holds needs a visit.
-    fn place(&mut self, id: Id, parent: Id, node: &Node, problems: &mut Problems) -> bool {
+    fn place(
+        &mut self,
+        id: Id,
+        parent: Id,
+        node: &Node,
+        routes: bool,
+        problems: &mut Problems,
+    ) -> bool {
         let (head, ()) = self.heads.get(id).expect("it has just been reconciled");
-        let around = &self.scopes[parent];
-        let path = || around.path.join(&head.name);
+        let When { stamp, shown } = self.when.unwrap_or(Time::ZERO.into());
+        if !self.scopes.contains_key(id) {
+            let around = &self.scopes[parent].scope;
+            let mut scope = Scope { id, path: around.path.join(&head.name), ..around.clone() };
+            scope.clock =
+                head.tempo.map_or(scope.clock, |own| scope.clock.counting_from(stamp, own));
+            // No transform gives this, so it marks a group that has never had a good place.
+            scope.world = Affine3A::NAN;
+            self.scopes
+                .insert(id, Kept { scope, glide: Glide::resting(head.transform), frozen: None });
+        }
+        let [kept, around] = self.scopes.get_disjoint_mut([id, parent]).expect("both are kept");
+        let (Kept { scope, glide, frozen }, around) = (kept, &around.scope);
+        let before = (scope.world, scope.fade, scope.clock, scope.route.is_direct());
         if head.too_deep {
             let cause = format!("groups nest over {MAX_DEPTH} deep here, so this one is emptied");
-            problems.report(Problem::new(path(), cause, "Put them side by side with `with_all`"));
-        }
-        let mut world = around.world * head.transform.affine();
-        let Affine3A { matrix3: axes, translation } = world;
-        if ![axes.x_axis, axes.y_axis, axes.z_axis, translation].iter().all(|v| near(&(*v).into()))
-        {
-            let cause = "with those of the groups around it, its place or scale passes ±1e9";
-            problems.report(Problem::new(path(), cause, "Use smaller numbers"));
-            let Some(last) = self.scopes.get(id) else { return false };
-            world = last.world;
-        }
-        let fade = head.fade.or(around.fade);
-        let anchor = if node.frozen().is_some() { Some(id) } else { around.anchor };
-        if !self.scopes.contains_key(id) {
-            self.scopes.insert(id, Scope::new(id, Some(parent), path()));
+            problems.report(Problem::new(
+                scope.path.clone(),
+                cause,
+                "Put them side by side with `with_all`",
+            ));
         }
 
-        let scope = &mut self.scopes[id];
-        scope.mapper.clone_from(&head.mapper);
-        if let (Some(was), Some(is)) = (&scope.frozen, node.frozen())
-            && Arc::ptr_eq(was, is)
-            && (scope.world, scope.fade) == (world, fade)
-        {
-            return false;
+        let paused = head.paused || around.clock.is_paused();
+        scope.clock.set(stamp, paused, head.tempo.unwrap_or(around.clock.tempo()));
+        glide.aim(head.transform, head.glide.unwrap_or(0.0), scope.clock.local(stamp));
+        let shown = scope.clock.local(shown);
+        self.gliding |= !paused && !glide.is_over(shown);
+        let world = around.world * glide.at(shown).affine();
+        let Affine3A { matrix3: axes, translation } = world;
+        if [axes.x_axis, axes.y_axis, axes.z_axis, translation].iter().all(|v| near(&(*v).into())) {
+            scope.world = world;
+        } else {
+            let cause = "with those of the groups around it, its place or scale passes ±1e9";
+            problems.report(Problem::new(scope.path.clone(), cause, "Use smaller numbers"));
+            if scope.world.is_nan() {
+                return false;
+            }
         }
-        (scope.world, scope.fade, scope.anchor) = (world, fade, anchor);
-        scope.frozen = node.frozen().cloned();
-        true
+        scope.fade = head.fade.or(around.fade);
+        scope.anchor = if node.frozen().is_some() { Some(id) } else { around.anchor };
+        if routes {
+            scope.route = around.route.inside(head.mapper.as_ref());
+        }
+
+        let same =
+            matches!((&*frozen, node.frozen()), (Some(was), Some(is)) if Arc::ptr_eq(was, is));
+        if !same {
+            *frozen = node.frozen().cloned();
+        }
+        // A `map` is a new closure in each scene, which the sources inside must be given.
+        let rerouted = node.has_sources && !(before.3 && scope.route.is_direct());
+        let moved = (before.0, before.1, before.2) != (scope.world, scope.fade, scope.clock);
+        !same || moved || rerouted || node.has_glides
     }
 }
 

@@ -3,7 +3,7 @@
 use foldhash::{HashMap, HashSet};
 use slotmap::{SecondaryMap, SlotMap};
 use sonorama_dsl::check::Checked;
-use sonorama_dsl::tree::{Head, SourceNode};
+use sonorama_dsl::tree::{Head, Node, SourceNode};
 use sonorama_dsl::{Name, Shape, Sound};
 
 use crate::{Problem, Problems, Scope};
@@ -93,13 +93,17 @@ impl<N: Keyed, H> Table<N, H> {
         N: 'a,
     {
         let Table { entries, by_name, rolls, next, round } = self;
+        let nodes = nodes.into_iter();
+        if nodes.size_hint().1 == Some(0) && !rolls.contains_key(scope.id) {
+            return;
+        }
         *round += 1;
         next.clear();
         let roll = rolls.get(scope.id).map_or(&[][..], Vec::as_slice);
         let (mut expected, mut stayed) = (0, 0);
         let mut left_out: Option<HashSet<&Name>> = None;
 
-        for (index, node) in nodes.into_iter().enumerate() {
+        for (index, node) in nodes.enumerate() {
             let Some(name) = node.name() else {
                 if is_good(scope, node, problems) {
                     family.pass(node);
@@ -159,9 +163,13 @@ impl<N: Keyed, H> Table<N, H> {
         }
     }
 
-    /// Makes an entry that is in no group, and so never goes.
+    /// Makes an entry that is in no group, and so goes only when it is unpinned.
     pub(crate) fn pin(&mut self, node: N, held: H) -> Id {
         self.entries.insert(Entry { node, held, rank: 0, round: 0 })
+    }
+
+    pub(crate) fn unpin(&mut self, id: Id) {
+        self.entries.remove(id);
     }
 
     /// The last good values of a name that is here, and what is kept for it.
@@ -225,6 +233,7 @@ macro_rules! keyed {
 
 keyed! {
     Head: |_group| Some(&_group.name), "group";
+    Node: |_group| Some(&_group.head.name), "group";
     Shape: |shape| shape.name.as_ref(), shape.form.word();
     Sound: |_sound| Some(&_sound.name), "sound";
     SourceNode: |source| Some(&source.name), source.kind.word();

@@ -6,13 +6,17 @@
 
 mod deck;
 mod engine;
+mod job;
+mod lifetimes;
 mod outputs;
 mod person;
+mod reconciler;
 mod sounds;
 mod sources;
 mod tape;
 mod trace;
 
 pub use engine::{App, Engine, Outside, Shot};
+pub use job::Job;
 pub use tape::{Line, Tape};
 pub use trace::{Entry, Happened, Trace};

@@ -37,6 +37,11 @@ impl Person {
         self.queue.push_back(waiting);
     }
 
+    /// Puts messages ahead of all that waits.
+    pub fn put_first(&mut self, messages: impl DoubleEndedIterator<Item = Message>) {
+        messages.rev().for_each(|message| self.queue.push_front(Waiting::Message(message)));
+    }
+
     pub fn is_waiting(&self) -> bool {
         !self.queue.is_empty()
     }

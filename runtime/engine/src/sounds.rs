@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 use sonorama_core::{Action, Family, Id, Problems, Scope, Scopes, Start, Table, VoiceId};
-use sonorama_dsl::tree::{Pose, Tone};
+use sonorama_dsl::tree::{Pose, Signals, Tone};
 use sonorama_dsl::{Path, Sound, Time, Vec3, Voice};
 
 use crate::outputs::Outputs;
@@ -29,46 +29,64 @@ struct Voices {
     unnamed: Vec<Playing>,
     // The changes of the reconciling under way, to be sent in an order that is not the scene's.
     starts: Vec<(Id, Start)>,
-    bends: Vec<(VoiceId, Tone)>,
-    stops: Vec<(VoiceId, f64)>,
+    changes: Changes,
 }
 
-#[derive(Clone)]
+type Changes = Vec<(VoiceId, Action)>;
+
 struct Playing {
     /// `None` until the end of the reconciling in which it arrived.
     voice: Option<VoiceId>,
     path: Path,
     scope: Id,
+    seed: u64,
+    /// By its group's clock.
     arrived: Time,
     /// Its place in its group, unless it is placeless.
     at: Option<Vec3>,
     /// What the mixer was last told.
     tone: Tone,
+    paused: bool,
 }
 
 impl Playing {
-    fn start(&self, sound: &Sound, fade_in: f64, now: Time) -> Start {
-        let (path, seed) = (self.path.clone(), self.path.seed(self.arrived));
+    fn start(&self, sound: &Sound, fade_in: f64, played: f64) -> Start {
+        let (track, signals) = (sound.track.clone(), sound.signals.clone());
+        let Playing { seed, tone, .. } = *self;
         Start {
-            path,
+            path: self.path.clone(),
             seed,
             voice: sound.voice,
-            track: sound.track.clone(),
-            tone: self.tone,
+            track,
+            signals,
+            tone,
             fade_in,
-            played: now.since(self.arrived),
+            played,
         }
     }
 
-    /// `tone`, at this sound's place in the world.
-    fn placed(&self, tone: Tone, scope: &Scope) -> Tone {
-        Tone { at: self.at.map_or(Vec3::ZERO, |at| scope.world.transform_point3(at)), ..tone }
+    /// Sends a start, for a voice that now has its id.
+    fn begin(&self, voice: VoiceId, start: Start, out: &mut Outputs) {
+        out.command(Action::Start(voice, Box::new(start)));
+        if self.paused {
+            out.command(Action::Pause(voice, true));
+        }
     }
 
-    fn bend(&mut self, tone: Tone, scope: &Scope, bends: &mut Vec<(VoiceId, Tone)>) {
-        let tone = self.placed(tone, scope);
+    fn change(&self, changes: &mut Changes, action: impl FnOnce(VoiceId) -> Action) {
+        changes.extend(self.voice.map(|voice| (voice, action(voice))));
+    }
+
+    /// Takes `tone`, and the place and the pause that its group gives it.
+    fn follow(&mut self, tone: Tone, scope: &Scope, changes: &mut Changes) {
+        let tone =
+            Tone { at: self.at.map_or(Vec3::ZERO, |at| scope.world.transform_point3(at)), ..tone };
         if std::mem::replace(&mut self.tone, tone) != tone {
-            bends.extend(self.voice.map(|voice| (voice, tone)));
+            self.change(changes, |voice| Action::Bend(voice, tone));
+        }
+        let paused = scope.clock.is_paused();
+        if std::mem::replace(&mut self.paused, paused) != paused {
+            self.change(changes, |voice| Action::Pause(voice, paused));
         }
     }
 }
@@ -86,27 +104,29 @@ impl Sounds {
             out.command(Action::Listen(listener));
         }
 
-        let Voices { issued, sounding, unnamed, starts, bends, stops } = &mut self.voices;
+        let Voices { issued, sounding, unnamed, starts, changes } = &mut self.voices;
         unnamed.retain_mut(|playing| {
-            let heard = playing.voice.is_some_and(|voice| sounding.contains(&voice));
-            let scope = scopes.get(playing.scope).filter(|_| heard);
-            scope.map(|scope| playing.bend(playing.tone, scope, bends)).is_some()
+            let scope = scopes.get(playing.scope);
+            match scope {
+                Some(scope) => playing.follow(playing.tone, scope, changes),
+                // Nothing could end the pause.
+                None if playing.paused => playing.change(changes, |voice| Action::Stop(voice, 0.0)),
+                None => {}
+            }
+            scope.is_some() && playing.voice.is_some_and(|voice| sounding.contains(&voice))
         });
-        bends.sort_unstable_by_key(|(voice, _)| *voice);
-        for (voice, tone) in bends.drain(..).filter(|(voice, _)| sounding.contains(voice)) {
-            out.command(Action::Bend(voice, tone));
+        changes.sort_by_key(|(voice, _)| *voice);
+        for (_, action) in changes.drain(..).filter(|(voice, _)| sounding.contains(voice)) {
+            out.command(action);
         }
-        stops.sort_unstable_by_key(|(voice, _)| *voice);
-        for (voice, fade) in stops.drain(..).filter(|(voice, _)| sounding.contains(voice)) {
-            out.command(Action::Stop(voice, fade));
-        }
-        starts.sort_unstable_by(|(_, a), (_, b)| a.path.cmp(&b.path));
+        starts.sort_by(|(_, a), (_, b)| a.path.cmp(&b.path));
         for (id, start) in starts.drain(..) {
-            let voice = VoiceId(*issued);
+            let (voice, (_, playing)) =
+                (VoiceId(*issued), self.named.get_mut(id).expect("it has just arrived"));
             *issued += 1;
-            self.named.get_mut(id).expect("it has just arrived").1.voice = Some(voice);
+            playing.voice = Some(voice);
             sounding.insert(voice);
-            out.command(Action::Start(voice, Box::new(start)));
+            playing.begin(voice, start, out);
         }
     }
 
@@ -119,16 +139,18 @@ impl Sounds {
     }
 
     /// Tells a new mixer of the listener and of every sustained sound.
-    pub fn restate(&mut self, out: &mut Outputs) {
-        self.forget_all();
+    pub fn restate(&mut self, scopes: &Scopes, out: &mut Outputs) {
         out.command(Action::Listen(self.listener));
         let mut lasting: Vec<_> =
             self.named.iter().filter(|(_, sound, _)| !sound.voice.is_struck()).collect();
         lasting.sort_by_key(|(.., playing)| playing.voice);
         for (_, sound, playing) in lasting {
-            let Some(voice) = playing.voice else { continue };
+            let (Some(voice), Some(scope)) = (playing.voice, scopes.get(playing.scope)) else {
+                continue;
+            };
             self.voices.sounding.insert(voice);
-            out.command(Action::Start(voice, Box::new(playing.start(sound, FADE_IN, out.now))));
+            let played = scope.clock.local(out.now).since(playing.arrived);
+            playing.begin(voice, playing.start(sound, FADE_IN, played), out);
         }
     }
 
@@ -161,10 +183,23 @@ impl Visit<'_> {
         self.out.changes.push(Entry { time: self.out.now, kind, path: path.clone(), detail });
     }
 
+    /// A sound's fade by its own word, its group's or the usual. It has none if it says nothing and
+    /// envelopes see to that.
+    fn fade(&self, sound: &Sound, usual: f64) -> Option<f64> {
+        let dies = sound.signals.as_deref().is_some_and(Signals::dies) && !sound.voice.is_struck();
+        sound.fade.or((!dies).then(|| self.scope.fade.unwrap_or(usual)))
+    }
+
     fn release(&mut self, playing: Playing, last: &Sound) {
-        if last.cut || !last.voice.is_struck() {
-            let fade = last.fade.or(self.scope.fade).unwrap_or(FADE_OUT);
-            self.voices.stops.extend(playing.voice.map(|voice| (voice, fade)));
+        let (struck, fade) = (last.voice.is_struck(), self.fade(last, FADE_OUT));
+        let changes = &mut self.voices.changes;
+        if !struck && last.signals.as_deref().is_some_and(Signals::has_envelope) {
+            playing.change(changes, Action::Release);
+        }
+        if last.cut || !struck {
+            if let Some(fade) = fade.or(playing.paused.then_some(0.0)) {
+                playing.change(changes, |voice| Action::Stop(voice, fade));
+            }
             self.trace(Happened::Faded, &playing.path, last);
         }
         self.voices.unnamed.push(playing);
@@ -175,31 +210,44 @@ impl Family<Sound> for Visit<'_> {
     type Held = Playing;
 
     fn arrive(&mut self, id: Id, _: usize, sound: &Sound) -> Playing {
-        let Sound { voice, tone, .. } = *sound;
+        let (Sound { voice, tone, .. }, now) = (sound, self.out.now);
         let path = self.scope.path.join(&sound.name);
-        let at = (!voice.is_placeless()).then_some(tone.at);
-        let (scope, arrived) = (self.scope.id, self.out.now);
-        let mut playing = Playing { voice: None, path, scope, arrived, at, tone };
-        playing.tone = playing.placed(tone, self.scope);
+        let mut playing = Playing {
+            voice: None,
+            seed: path.seed(now),
+            path,
+            scope: self.scope.id,
+            arrived: self.scope.clock.local(now),
+            at: (!voice.is_placeless()).then_some(tone.at),
+            tone: *tone,
+            paused: false,
+        };
+        playing.follow(*tone, self.scope, &mut self.voices.changes);
 
         let (kind, fade_in) = match voice.is_struck() {
-            true => (Happened::Struck, Some(0.0)),
-            false => (Happened::Started, sound.fade_in.or(sound.fade).or(self.scope.fade)),
+            true => (Happened::Struck, None),
+            false => (Happened::Started, sound.fade_in.or(self.fade(sound, FADE_IN))),
         };
         self.trace(kind, &playing.path, sound);
-        self.voices.starts.push((id, playing.start(sound, fade_in.unwrap_or(FADE_IN), arrived)));
+        self.voices.starts.push((id, playing.start(sound, fade_in.unwrap_or(0.0), 0.0)));
         playing
     }
 
     fn stay(&mut self, id: Id, index: usize, playing: &mut Playing, last: &Sound, sound: &Sound) {
+        let changes = &mut self.voices.changes;
         if (last.voice, &last.track) != (sound.voice, &sound.track) {
             let old = std::mem::replace(playing, self.arrive(id, index, sound));
             self.release(old, last);
         } else if sound.voice.is_struck() {
-            playing.bend(playing.tone, self.scope, &mut self.voices.bends);
+            playing.follow(playing.tone, self.scope, changes);
         } else {
             playing.at = playing.at.and(Some(sound.tone.at));
-            playing.bend(sound.tone, self.scope, &mut self.voices.bends);
+            playing.follow(sound.tone, self.scope, changes);
+            if last.signals != sound.signals {
+                playing.change(changes, |voice| {
+                    Action::Retune(voice, sound.signals.clone().unwrap_or_default())
+                });
+            }
         }
     }
 

@@ -57,12 +57,13 @@ pub struct Tape {
 
 impl Tape {
     /// Reads one, or says which line is wrong and how. A last line that was cut short is left out.
-    pub fn parse(text: &str) -> Result<Tape, String> {
-        let text = text.trim_start_matches('\u{feff}');
-        let mut lines =
-            text.split_inclusive('\n').zip(1..).filter(|(line, _)| !line.trim().is_empty());
-        let header = lines.next().and_then(|(line, _)| line.trim().strip_prefix(MAGIC));
-        match header.map(|version| version.trim().parse::<u32>()) {
+    pub fn parse(bytes: &[u8]) -> Result<Tape, String> {
+        let lines = bytes.split_inclusive(|byte| *byte == b'\n').zip(1..);
+        let mut lines = lines.filter(|(line, _)| !line.trim_ascii().is_empty());
+        // Whatever an editor has put before the magic words, such as a byte order mark, is ignored.
+        let header =
+            lines.next().and_then(|(line, _)| str::from_utf8(line).ok()?.split_once(MAGIC));
+        match header.map(|(_, version)| version.trim().parse::<u32>()) {
             Some(Ok(VERSION)) => {}
             Some(Ok(other)) => {
                 return Err(format!(
@@ -79,9 +80,9 @@ impl Tape {
 
         let mut tape = Tape::default();
         for (line, number) in lines {
-            match serde_json::from_str(line) {
+            match serde_json::from_slice(line) {
                 Ok(line) => tape.add(line).map_err(|cause| format!("line {number}: {cause}"))?,
-                Err(_) if !line.ends_with('\n') => break,
+                Err(_) if !line.ends_with(b"\n") => break,
                 Err(cause) => {
                     // Each line is parsed by itself, so serde's own place is always in line 1.
                     let cause = cause.to_string();

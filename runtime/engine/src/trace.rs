@@ -31,15 +31,15 @@ pub struct Entry {
 /// The kinds of [`Entry`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Happened {
-    /// A sound was told to fade out.
+    /// A sound was told to fade out, or its envelopes to release.
     Faded,
-    /// A timer left the scene while it still had something to send.
+    /// A source left the scene while it still had something to send.
     Cancelled,
-    /// A sustained sound, a timer or a request arrived.
+    /// A sustained sound arrived, or a source other than an input.
     Started,
     /// A struck sound arrived.
     Struck,
-    /// A timer or an input sent a message.
+    /// A source sent a message.
     Fired,
 }
 
@@ -47,6 +47,7 @@ pub enum Happened {
 pub(crate) enum Detail {
     Sound(Voice, Option<Asset>),
     Source(&'static str),
+    Word(&'static str),
     Tick(u64),
     Input(Event),
 }
@@ -158,12 +159,13 @@ impl Detail {
     /// What follows the path, with the space before it.
     fn text(&self, path: &Path) -> String {
         match self {
+            Detail::Sound(Voice::StruckSignal, None) => " Signal".to_owned(),
             Detail::Sound(voice, None) => format!(" {voice:?}"),
             Detail::Sound(voice, Some(track)) => format!(" {voice:?} {track}"),
             Detail::Source(word) if path.names().last().is_some_and(|own| own.text() == *word) => {
                 String::new()
             }
-            Detail::Source(word) => format!(" {word}"),
+            Detail::Source(word) | Detail::Word(word) => format!(" {word}"),
             Detail::Tick(index) => format!(" #{index}"),
             Detail::Input(event) => format!(" {event}"),
         }

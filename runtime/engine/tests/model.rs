@@ -72,7 +72,7 @@ impl Author {
     fn build(&mut self, plan: &Plan) -> Group<()> {
         let sounds = self.shuffled(plan.sounds.iter().map(|(name, noise)| {
             let made = sound(("n", name), noise.voice).at(Vec3::X * f32::from(noise.x));
-            if noise.cut { made.cut() } else { made }.pitch(noise.pitch.into())
+            if noise.cut { made.cut() } else { made }.pitch(f32::from(noise.pitch))
         }));
         let timers = self.shuffled(plan.timers.keys().map(|name| after(("n", name), 9.0, |_| ())));
         let groups =

@@ -25,7 +25,11 @@ impl Draft {
                 return Err(std::io::Error::other("something that is not a file is in the way"));
             }
             let folder = std::path::absolute(target)?.with_file_name("");
-            std::fs::create_dir_all(&folder)?;
+            if !folder.is_dir() {
+                let unmade =
+                    |cause| std::io::Error::other(format!("its folder cannot be made: {cause}"));
+                std::fs::create_dir_all(&folder).map_err(unmade)?;
+            }
             // `make_in`, since the plain constructor would give the file to its owner alone.
             tempfile::Builder::new().prefix(".draft-").make_in(folder, |at| File::create_new(at))
         };

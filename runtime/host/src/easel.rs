@@ -1,8 +1,6 @@
 //! What is to be drawn.
 
-use std::sync::Arc;
-
-use sonorama_core::Problems;
+use sonorama_core::{Problems, When};
 use sonorama_dsl::Time;
 use sonorama_engine::Shot;
 use sonorama_render::Stage;
@@ -12,24 +10,29 @@ use sonorama_render::Stage;
 pub(crate) struct Easel {
     pub stage: Stage,
     pub time: Time,
-    shown: Option<Shot>,
+    /// The serial number of the scene.
+    shown: Option<u64>,
 }
 
 impl Easel {
     /// Moves on to the frame at `time`, and says whether that can differ from the one before.
-    pub fn show(&mut self, shot: Shot, time: Time, problems: &mut Problems) -> bool {
-        let fading = self.is_fading();
-        let new = self.shown.as_ref().is_none_or(|shown| !Arc::ptr_eq(&shown.tree, &shot.tree));
-        if new {
-            self.stage.update(&shot.tree, shot.time, problems);
-            self.shown = Some(shot);
+    pub fn show(&mut self, shot: &Shot, time: Time, problems: &mut Problems) -> bool {
+        let (moving, new) =
+            (self.is_moving(), self.shown.replace(shot.serial) != Some(shot.serial));
+        if new || self.stage.is_gliding() {
+            self.stage.update(
+                &shot.tree,
+                &shot.guests,
+                When { stamp: shot.time, shown: time },
+                problems,
+            );
         }
         self.time = time;
-        new || fading
+        new || moving
     }
 
     /// Whether a later frame of the same scene would differ.
-    pub fn is_fading(&self) -> bool {
-        self.stage.is_changing(self.time)
+    pub fn is_moving(&self) -> bool {
+        self.stage.is_changing(self.time) || self.stage.is_gliding()
     }
 }

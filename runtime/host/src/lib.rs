@@ -43,22 +43,25 @@ mod draft;
 mod easel;
 mod error;
 mod export;
+mod files;
 mod image;
 mod live;
 mod program;
+mod reel;
 mod report;
 mod sim;
 mod snapshot;
 mod tape;
 
-pub use sonorama_core::Problem;
+pub use sonorama_core::{Parameters, Problem, fundsp, graph};
 #[doc(inline)]
 pub use sonorama_dsl::values::*;
-pub use sonorama_dsl::{Path, SceneText};
+pub use sonorama_dsl::{Path, SceneText, kinds};
 pub use sonorama_engine::{Entry, Happened, Trace};
 
 pub use self::audio::Audio;
 pub use self::error::Error;
+pub use self::files::{read_file, read_text, write_file};
 pub use self::image::Image;
 pub use self::program::Program;
 pub use self::sim::{Heard, Sim};
@@ -70,7 +73,9 @@ pub mod prelude {
     pub use sonorama_dsl::values::*;
 
     #[doc(no_inline)]
-    pub use crate::{Audio, Happened, Image, Program, Sim, Tape};
+    pub use crate::{
+        Audio, Happened, Image, Program, Sim, Tape, graph, read_file, read_text, write_file,
+    };
 }
 
 /// Writes a warning or a problem to stderr. Unlike `eprintln`, it does not panic if nobody is reading.
@@ -89,7 +94,7 @@ mod manual {
         )*};
     }
 
-    pages!(input picture running scenes sound testing time);
+    pages!(input picture running scenes signals sound tasks testing time);
 
     #[doc = include_str!("../../../README.md")]
     mod readme {}

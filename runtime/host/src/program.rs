@@ -34,6 +34,8 @@ pub(crate) struct Setup {
 pub(crate) struct Session {
     pub tape: sonorama_engine::Tape,
     pub record: Option<PathBuf>,
+    /// A replay records nothing, since it could overwrite its own tape.
+    pub replaying: bool,
     /// All before this is fast-forwarded.
     pub from: Time,
     pub until: Option<Time>,
@@ -51,8 +53,10 @@ type Update<State, Msg> = Box<dyn FnMut(&mut State, Msg) + Send>;
 
 impl<State, Msg: 'static> App for Typed<State, Msg> {
     fn update(&mut self, message: Message) {
-        let message = message.downcast().expect("a scene's messages are of its own type");
-        (self.update)(&mut self.state, *message);
+        // One of another type is from a node that kept its last good closure.
+        if let Ok(message) = message.downcast() {
+            (self.update)(&mut self.state, *message);
+        }
     }
 
     fn view(&self) -> Tree {
@@ -119,7 +123,7 @@ impl<State, Msg: 'static> Program<State, Msg> {
     /// run ends with the tape. A `Sim` can go on from there.
     pub fn replay(mut self, tape: &Tape) -> Self {
         self.setup.session.tape = tape.0.clone();
-        self.setup.session.until = Some(tape.0.end());
+        (self.setup.session.until, self.setup.session.replaying) = (Some(tape.0.end()), true);
         self
     }
 

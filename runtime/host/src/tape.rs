@@ -25,7 +25,7 @@ impl Tape {
             return Err(Error::file("read", path, "a tape is at most 2 GiB"));
         }
         let bytes = std::fs::read(path).map_err(|cause| Error::file("read", path, cause))?;
-        let tape = sonorama_engine::Tape::parse(&String::from_utf8_lossy(&bytes));
+        let tape = sonorama_engine::Tape::parse(&bytes);
         tape.map(Tape).map_err(|cause| Error::file("read", path, cause))
     }
 

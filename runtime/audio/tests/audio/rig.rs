@@ -49,11 +49,11 @@ impl Rig {
     }
 
     pub fn start(&mut self, sample: usize, sound: Sound) -> VoiceId {
-        let Sound { name, voice, track, tone, fade_in, .. } = sound;
+        let Sound { name, voice, track, signals, tone, fade_in, .. } = sound;
         let fade_in = fade_in.unwrap_or(if voice.is_struck() { 0.0 } else { 0.02 });
         let (id, path) = (VoiceId(self.next), Path::default().join(&name));
         self.next += 1;
-        let start = Start { path, seed: id.0, voice, track, tone, fade_in, played: 0.0 };
+        let start = Start { path, seed: id.0, voice, track, signals, tone, fade_in, played: 0.0 };
         self.apply(sample, Action::Start(id, Box::new(start)));
         id
     }

@@ -1,22 +1,20 @@
 //! `preload` and `quit`, which do all their work on arrival.
 
 use sonorama_core::Action;
-use sonorama_dsl::Path;
-use sonorama_dsl::tree::Preload;
+use sonorama_dsl::kinds::Preload;
 
-use super::Running;
-use crate::outputs::Outputs;
+use super::{Origin, Running};
 
 pub(super) struct Done;
 
 impl Running for Done {}
 
-pub(super) fn preload(Preload(file): &Preload, path: &Path, out: &mut Outputs) -> Done {
-    out.command(Action::Preload(path.clone(), file.clone()));
+pub(super) fn preload(Preload(file): &Preload, origin: &mut Origin) -> Done {
+    origin.out.command(Action::Preload(origin.path.clone(), file.clone()));
     Done
 }
 
-pub(super) fn quit(out: &mut Outputs) -> Done {
-    out.quit = true;
+pub(super) fn quit(origin: &mut Origin) -> Done {
+    origin.out.quit = true;
     Done
 }

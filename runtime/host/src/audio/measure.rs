@@ -62,9 +62,14 @@ impl Audio {
     /// The program times at which it suddenly gets louder or brighter, by 8 dB or more over the
     /// 12 ms before, and not in the shadow of something much louder. They are at least 10 ms
     /// apart, and exact for a sharp attack out of silence.
-    ///
-    /// Sound that is already there at the first sample is an onset only at the start of a run.
     pub fn onsets(&self) -> Vec<Time> {
+        let whole = Audio::new(self.prelude.iter().copied().chain(self.frames()));
+        let within = whole.rises().into_iter().filter_map(|n| n.checked_sub(self.prelude.len()));
+        within.map(|n| self.time_of(n)).collect()
+    }
+
+    /// The samples at which onsets are, if silence came before.
+    fn rises(&self) -> Vec<usize> {
         const LOOK_BACK: usize = 12 * MILLISECOND;
         // An attack is compared with what came before it, and not with its own beginning.
         const ATTACK: usize = 2 * MILLISECOND;
@@ -76,8 +81,7 @@ impl Audio {
         let sizes = self.filtered(&[1.0]);
         let peak = |from, to| sizes.iter().take(to).skip(from).fold(0.0, |a: f32, b| a.max(*b));
         let is_an_end = |n: usize| peak(n, n + LOOK_BACK) < 0.5 * peak(n.saturating_sub(ATTACK), n);
-        let began_before = self.start > Time::ZERO && edges.first().is_some_and(|x| *x > FLOOR);
-        let mut last_rise = began_before.then_some(0);
+        let mut last_rise = None;
         let mut onsets = Vec::new();
         // The loudest edge of an attack, dying away by half in 50 ms. It hides the rattle after a blow.
         let mut masking = 0.0_f32;
@@ -94,7 +98,7 @@ impl Audio {
             let before = peaks.front().map_or(0.0, |at| edges[*at]);
             if *edge > FLOOR.max(masking).max(2.5 * before) && !is_an_end(n) {
                 if last_rise.is_none_or(|last| n >= last + 10 * MILLISECOND) {
-                    onsets.push(self.time_of(n));
+                    onsets.push(n);
                 }
                 last_rise = Some(n);
             }

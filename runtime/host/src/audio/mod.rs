@@ -17,22 +17,42 @@ use crate::draft::Draft;
 /// A stretch of stereo sound at 48 kHz, as [`Sim::listen`](crate::Sim::listen) returns it.
 ///
 /// It can be saved, cut into spans, and asked what it sounds like.
-#[derive(Clone, PartialEq)]
+#[derive(Clone)]
 pub struct Audio {
     start: Time,
     channels: [Vec<f32>; 2],
+    /// What came just before it. With nothing here, that was silence.
+    prelude: Vec<[f32; 2]>,
+}
+
+/// The most samples in a prelude: 25 ms, which is enough to judge an onset by.
+pub(crate) const PRELUDE: usize = 1200;
+
+/// The same samples from the same time.
+impl PartialEq for Audio {
+    fn eq(&self, other: &Audio) -> bool {
+        (self.start, &self.channels) == (other.start, &other.channels)
+    }
 }
 
 impl Audio {
     /// Sound from its left and right samples, starting at time zero.
     pub fn new(frames: impl IntoIterator<Item = [f32; 2]>) -> Audio {
-        let mut audio = Audio::starting(Time::ZERO);
+        let mut audio = Audio::following(Time::ZERO, []);
         audio.extend(frames);
         audio
     }
 
-    pub(crate) fn starting(start: Time) -> Audio {
-        Audio { start, channels: Default::default() }
+    /// With no samples yet.
+    pub(crate) fn following<'a>(
+        start: Time,
+        prelude: impl IntoIterator<Item = &'a [f32; 2]>,
+    ) -> Audio {
+        Audio {
+            start,
+            channels: Default::default(),
+            prelude: prelude.into_iter().copied().collect(),
+        }
     }
 
     pub(crate) fn extend(&mut self, frames: impl IntoIterator<Item = [f32; 2]>) {
@@ -113,7 +133,10 @@ impl Audio {
         let within = 0.0 <= from && from <= to && end <= self.len();
         assert!(within, "the span {from}..{to} is not within {} seconds of sound", self.seconds());
         let channels = self.channels.each_ref().map(|channel| channel[first..end].to_vec());
-        Audio { start: self.time_of(first), channels }
+        let before = self.prelude.iter().copied().chain(self.frames());
+        let length = self.prelude.len() + first;
+        let prelude = before.take(length).skip(length.saturating_sub(PRELUDE)).collect();
+        Audio { start: self.time_of(first), channels, prelude }
     }
 
     fn time_of(&self, index: usize) -> Time {

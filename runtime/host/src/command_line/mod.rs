@@ -9,8 +9,9 @@ use sonorama_dsl::{Time, vec2};
 use sonorama_engine::{App, Engine};
 
 use self::options::{HELP, Options};
-use crate::export::{Export, Reel};
+use crate::export::Export;
 use crate::program::Setup;
+use crate::reel::Reel;
 use crate::report::Report;
 use crate::sim::offline::Offline;
 use crate::{Error, Tape, live, say};
@@ -52,7 +53,7 @@ fn run(app: &mut (dyn App + Send), mut setup: Setup, options: &Options) -> Resul
     session.record = options.record.clone().or(options.resume.clone()).or(session.record.take());
     if let Some(file) = &options.replay {
         session.tape = Tape::load(file)?.0;
-        session.until = Some(session.tape.end());
+        (session.until, session.replaying) = (Some(session.tape.end()), true);
         if session.from > session.tape.end() {
             let cause = format!("it ends at {} s, before --from", session.tape.end());
             return Err(Error::file("replay", file, cause));
@@ -69,8 +70,11 @@ fn run(app: &mut (dyn App + Send), mut setup: Setup, options: &Options) -> Resul
         return run_offline(app, setup, options);
     }
     let outcome = live::run(app, setup)?;
-    if options.trace && outcome.late > 0 {
-        say(format_args!("{} commands reached the mixer late", outcome.late));
+    let live::Outcome { late, underruns, .. } = outcome;
+    if options.trace && late + underruns > 0 {
+        say(format_args!(
+            "{late} commands reached the mixer late, and the device ran dry {underruns} times"
+        ));
     }
     Ok(outcome.problems)
 }
@@ -93,7 +97,7 @@ fn run_offline(app: &mut dyn App, setup: Setup, options: &Options) -> Result<usi
         report.catch_up(engine, |line| bar.suspend(|| say(line)));
     };
 
-    let mut reel = Reel { offline: &mut offline, app, watch, end, size: None };
+    let mut reel = Reel { offline: &mut offline, app, watch, end };
     reel.run_to(if export.is_some() { from } else { end }, &mut |_| Ok(()))?;
     let result = export.map_or(Ok(()), |export| export.run(&mut offline, app, watch));
     watch(&offline.engine);

@@ -1,22 +1,22 @@
 //! Running a program offline into a file.
 
+mod sequence;
 mod video;
 
 use std::io::BufWriter;
 use std::path::{Path, PathBuf};
 
 use sonorama_dsl::Time;
-use sonorama_engine::{App, Engine};
+use sonorama_engine::App;
 
+use self::sequence::Sequence;
 use self::video::{Container, Video};
 use crate::audio::wav;
 use crate::draft::Draft;
+use crate::reel::{Reel, Sink, Watcher};
 use crate::sim::frames::FrameGrid;
-use crate::sim::offline::{Ear, Offline};
+use crate::sim::offline::Offline;
 use crate::{Error, Image};
-
-/// Is shown the engine after each step, of at most a tenth of a second.
-pub(crate) type Watcher<'a> = &'a mut dyn FnMut(&Engine);
 
 /// A file to be made of the next seconds of a run.
 pub(crate) struct Export {
@@ -42,7 +42,7 @@ impl Export {
         let extension = file.extension().unwrap_or_default().to_ascii_lowercase();
         let kind = match extension.to_str() {
             Some("wav") => Kind::Sound,
-            Some("png") if numbered(file, 0).is_some() => Kind::Sequence,
+            Some("png") if Sequence::is_named(file) => Kind::Sequence,
             Some("png") => Kind::Still,
             Some("mp4") => Kind::Video(Container::Mp4),
             Some("webm") => Kind::Video(Container::Webm),
@@ -66,33 +66,40 @@ impl Export {
         app: &mut dyn App,
         watch: Watcher,
     ) -> Result<(), Error> {
+        if let Some(end) = offline.engine.ended_at().filter(|end| *end < offline.now()) {
+            return Err(Error::file(
+                "write",
+                &self.file,
+                format!("the program quit at {end} s, before its start"),
+            ));
+        }
         let end = offline.now() + self.seconds;
-        let mut reel = Reel { offline, app, watch, end, size: self.size };
+        let mut camera = Camera { reel: Reel { offline, app, watch, end }, size: self.size };
         match self.kind {
             Kind::Sound => {
                 let draft = Draft::new(&self.file)?;
-                with_sound(&draft, |ear| reel.run_to(end, ear))?;
+                with_sound(&draft, |ear| camera.reel.run_to(end, ear))?;
                 draft.keep().map(drop)
             }
             Kind::Still => {
-                reel.run_to(end, &mut |_| Ok(()))?;
-                reel.shoot(&mut |_| Ok(()))?.save(&self.file)
+                camera.reel.run_to(end, &mut |_| Ok(()))?;
+                camera.shoot(&mut |_| Ok(()))?.save(&self.file)
             }
-            Kind::Sequence => reel.frames(&mut |_| Ok(()), |number, picture| {
-                picture.save(numbered(&self.file, number).expect("that made it a sequence"))
-            }),
+            Kind::Sequence => {
+                let mut sequence = Sequence::start(&self.file)?;
+                camera.frames(&mut |_| Ok(()), |picture| sequence.add(picture))?;
+                sequence.finish()
+            }
             Kind::Video(container) => {
-                let mut video = Video::start(&self.file, container, reel.offline.frames.rate())?;
+                let mut video =
+                    Video::start(&self.file, container, camera.reel.offline.frames.rate())?;
                 let sound = video.sound()?;
-                with_sound(&sound, |ear| reel.frames(ear, |_, picture| video.add(picture)))?;
+                with_sound(&sound, |ear| camera.frames(ear, |picture| video.add(picture)))?;
                 video.finish(&sound)
             }
         }
     }
 }
-
-/// Takes sound, and can fail to store it.
-type Sink<'a> = &'a mut dyn FnMut(&[[f32; 2]]) -> Result<(), Error>;
 
 /// Fills a draft with a WAV file of the sound that `run` gives.
 fn with_sound(draft: &Draft, run: impl FnOnce(Sink) -> Result<(), Error>) -> Result<(), Error> {
@@ -103,70 +110,37 @@ fn with_sound(draft: &Draft, run: impl FnOnce(Sink) -> Result<(), Error>) -> Res
     wav.finish().map_err(failed)
 }
 
-/// A run that stops at a set time, or once the program has quit and its sound has faded.
-pub(crate) struct Reel<'a> {
-    pub offline: &'a mut Offline,
-    pub app: &'a mut dyn App,
-    pub watch: Watcher<'a>,
-    pub end: Time,
-    pub size: Option<[u32; 2]>,
+/// Takes pictures of a run.
+struct Camera<'a> {
+    reel: Reel<'a>,
+    size: Option<[u32; 2]>,
 }
 
-impl Reel<'_> {
-    /// Runs up to `time`, unless it ends first.
-    pub fn run_to(&mut self, time: Time, sink: Sink) -> Result<(), Error> {
-        while self.offline.now() < time.min(self.end) {
-            // No longer than the last fade, so that a quit within a step is not overrun.
-            self.step(time.min(self.end).min(self.offline.now() + Engine::LAST_FADE), sink)?;
-        }
-        Ok(())
-    }
-
-    fn step(&mut self, to: Time, sink: Sink) -> Result<(), Error> {
-        let mut stored = Ok(());
-        let ear: Ear = &mut |frames| stored = stored.clone().and_then(|()| sink(frames));
-        self.offline.advance(to, self.app, ear);
-        if let Some(quit) = self.offline.engine.ended_at() {
-            self.end = self.end.min(quit + Engine::LAST_FADE);
-        }
-        (self.watch)(&self.offline.engine);
-        stored
-    }
-
+impl Camera<'_> {
     /// Runs the present instant, and draws what it leaves.
     fn shoot(&mut self, sink: Sink) -> Result<Image, Error> {
-        let time = self.offline.now();
-        self.step(time.next(), sink)?;
-        self.offline.stage_frame(time);
+        let time = self.reel.offline.now();
+        self.reel.step(time.next(), sink)?;
+        let offline = &mut *self.reel.offline;
+        offline.stage_frame(time);
         // The first picture settles the size, since a video has only one.
-        let viewport = self.offline.engine.viewport();
+        let viewport = offline.engine.viewport();
         let window = (viewport.size * viewport.scale).round().as_uvec2().into();
         let [width, height] = *self.size.get_or_insert(window);
-        self.offline.picture(width, height)
+        offline.picture(width, height)
     }
 
     fn frames(
         &mut self,
         sink: Sink,
-        mut keep: impl FnMut(u64, &Image) -> Result<(), Error>,
+        mut keep: impl FnMut(&Image) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let mut frames = FrameGrid::new(self.offline.now(), self.offline.frames.rate());
-        for number in 0.. {
-            keep(number, &self.shoot(sink)?)?;
+        let mut frames = FrameGrid::new(self.reel.offline.now(), self.reel.offline.frames.rate());
+        while self.reel.offline.now() < self.reel.end {
+            keep(&self.shoot(sink)?)?;
             frames.pass();
-            self.run_to(frames.next(), sink)?;
-            if self.offline.now() >= self.end {
-                break;
-            }
+            self.reel.run_to(frames.next(), sink)?;
         }
         Ok(())
     }
-}
-
-/// `file` with a number in place of the `#`s that end its stem, if there are any.
-fn numbered(file: &Path, number: u64) -> Option<PathBuf> {
-    let stem = file.file_stem()?.to_str()?;
-    let before = stem.strip_suffix('#')?.trim_end_matches('#');
-    let (digits, extension) = (stem.len() - before.len(), file.extension()?.display());
-    Some(file.with_file_name(format!("{before}{number:0digits$}.{extension}")))
 }

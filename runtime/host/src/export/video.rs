@@ -56,7 +56,7 @@ impl Video {
                     ),
                     // A GIF's delays are hundredths of a second, and browsers slow down any under two.
                     Container::Gif => {
-                        format!("-r {} -c:v ffv1 -f nut", rate / (rate / 50.0).ceil())
+                        format!("-vf fps={} -c:v ffv1 -f nut", rate / (rate / 50.0).ceil())
                     }
                 };
                 let input =

@@ -87,6 +87,11 @@ impl Clock {
         self.expected - wall
     }
 
+    /// Gives up on a backlog, so that it reads `now`. A device's next callback undoes this.
+    pub fn fall_back(&mut self, wall: f64, now: Time) {
+        self.reach = now.seconds() - wall - self.margin();
+    }
+
     /// Whether no device is asking for sound.
     pub fn is_alone(&self) -> bool {
         self.last_beat.is_none()

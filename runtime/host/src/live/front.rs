@@ -64,7 +64,7 @@ impl Front {
 
     /// Asks for a frame if one is due. Gives the time to call again, unless a note must come first.
     pub fn pace(&mut self) -> Option<Instant> {
-        if self.asked || !(self.wanted || self.easel.is_fading()) {
+        if self.asked || !(self.wanted || self.easel.is_moving()) {
             return None;
         }
         let now = Instant::now();
@@ -84,10 +84,10 @@ impl Front {
     pub fn take(&mut self, note: Note) -> bool {
         let known = self.problems.list().len();
         let new = match note {
-            Note::First(shot) => self.easel.show(shot.clone(), shot.time, &mut self.problems),
+            Note::First(shot) => self.easel.show(&shot, shot.time, &mut self.problems),
             Note::Frame { shot, time, more } => {
                 (self.asked, self.wanted) = (false, more);
-                self.easel.show(shot, time, &mut self.problems)
+                self.easel.show(&shot, time, &mut self.problems)
             }
             Note::Wanted => {
                 self.wanted = true;

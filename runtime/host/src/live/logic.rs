@@ -1,23 +1,22 @@
 //! The logic thread: it runs the engine by the clock, and feeds the mixer and the front.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};
 
 use sonorama_audio::{Builder, Clip, Unplayable};
 use sonorama_core::Problem;
-use sonorama_dsl::tree::Tree;
 use sonorama_dsl::{Asset, Time};
-use sonorama_engine::{App, Engine, Outside};
+use sonorama_engine::{App, Engine, Job, Outside};
 
 use super::Log;
-use super::clock::{Beat, Clock};
+use super::clock::{Beat, Clock, STALL};
 use super::front::Note;
-use super::loader::Loader;
 use super::player::Player;
 use super::recorder::Recorder;
+use super::workers::Workers;
 use crate::Error;
-use crate::draft::Draft;
 use crate::program::Session;
 use crate::report::Report;
 
@@ -25,6 +24,8 @@ use crate::report::Report;
 const NAP: f64 = 0.1;
 /// The sleep while commands wait for room in the mixer's queue.
 const RETRY: f64 = 0.002;
+/// How long a backlog of instants is worked on before input and frames get their turn.
+const STINT: Duration = Duration::from_millis(10);
 /// How long the start waits for the audio device and for the first scene's recordings.
 const PATIENCE: Duration = Duration::from_secs(1);
 
@@ -35,6 +36,7 @@ pub(super) enum Letter {
     /// With the moment at which it happened.
     Outside(Outside, Instant),
     Loaded(Asset, Result<Clip, Unplayable>),
+    Done(Arc<Job>),
     Problem(Problem),
     /// The front has gone.
     Close,
@@ -45,7 +47,7 @@ pub(super) struct Parts {
     pub builder: Builder,
     pub player: Arc<Player>,
     pub beats: rtrb::Consumer<Beat>,
-    pub loader: Loader,
+    pub workers: Workers,
     pub inbox: Receiver<Letter>,
     pub log: Log,
 }
@@ -55,6 +57,7 @@ pub(crate) struct Outcome {
     pub problems: usize,
     /// Commands that reached the mixer after their time.
     pub late: u64,
+    pub underruns: u64,
 }
 
 pub(super) struct Logic<'a> {
@@ -69,8 +72,12 @@ pub(super) struct Logic<'a> {
     recorder: Option<Recorder>,
     /// When the run is to end, if it does not by itself.
     until: Option<Time>,
-    /// The scene that the front has.
-    shown: Arc<Tree>,
+    /// Jobs that are done, and wait for the end of a tape.
+    done: Vec<Arc<Job>>,
+    /// It has been said that the program cannot keep up.
+    overloaded: bool,
+    /// The serial number of the scene that the front has.
+    shown: u64,
     /// The front knows that another frame is wanted.
     front_knows: bool,
 }
@@ -98,18 +105,18 @@ impl Drop for Logic<'_> {
 }
 
 impl Logic<'_> {
-    /// Runs a program to its end, recording it into `draft` if there is one.
+    /// Runs a program to its end.
     pub fn run(
         app: &mut dyn App,
         parts: Parts,
         session: Session,
-        draft: Option<Draft>,
         notify: &dyn Fn(Note),
     ) -> Result<Outcome, Error> {
         let _last_word = LastWord(parts.player.clone(), notify);
         let mut engine = Engine::new(app);
         engine.play(session.tape);
-        if draft.is_some() {
+        let record = session.record.filter(|_| !session.replaying);
+        if record.is_some() {
             engine.record();
         }
         if session.from > Time::ZERO {
@@ -123,7 +130,9 @@ impl Logic<'_> {
 
         notify(Note::First(engine.shot().clone()));
         let mut logic = Logic {
-            shown: engine.shot().tree.clone(),
+            shown: engine.shot().serial,
+            done: Vec::new(),
+            overloaded: false,
             app,
             engine,
             parts,
@@ -138,11 +147,14 @@ impl Logic<'_> {
         if logic.wait_to_begin() {
             let log = logic.parts.log.clone();
             logic.recorder =
-                draft.map(|draft| Recorder::start(draft, &mut logic.engine, log)).transpose()?;
+                record.map(|file| Recorder::start(&file, &mut logic.engine, log)).transpose()?;
             logic.keep_time();
         }
         logic.recorder.take().map(|recorder| recorder.finish(&mut logic.engine)).transpose()?;
-        Ok(Outcome { problems: logic.engine.problems().len(), late: logic.parts.player.late() })
+        logic.parts.workers.finish_actions()?;
+        let (late, underruns) =
+            (logic.parts.player.late(), logic.parts.player.underruns.load(Relaxed));
+        Ok(Outcome { problems: logic.engine.problems().len(), late, underruns })
     }
 
     /// Waits until picture and sound can begin together. Returns false if the front went first.
@@ -170,11 +182,16 @@ impl Logic<'_> {
         loop {
             let wall = self.wall();
             let present = clock.read(wall, std::iter::from_fn(|| self.parts.beats.pop().ok()));
-            if let Some(until) = self.until.take_if(|until| *until <= present) {
-                self.catch_up(until);
+            self.catch_up(self.until.map_or(present, |until| until.min(present)));
+            if self.until.take_if(|until| *until <= self.engine.now()).is_some() {
                 self.engine.end();
             }
-            self.catch_up(present);
+            if present.since(self.engine.now()) > STALL && self.engine.ended_at().is_none() {
+                clock.fall_back(wall, self.engine.now());
+                if !std::mem::replace(&mut self.overloaded, true) {
+                    (self.parts.log)("`update` and `view` cannot keep up, so time runs slow");
+                }
+            }
             self.read_letters(&clock);
             let now = self.engine.now();
             let backlog = self.feed();
@@ -200,8 +217,13 @@ impl Logic<'_> {
     }
 
     /// Runs the instants before `present`, sending each one's commands as soon as they are made.
+    /// It stops short if that takes long.
     fn catch_up(&mut self, present: Time) {
+        let began = Instant::now();
         while let Some(due) = self.engine.next_instant().filter(|due| *due < present) {
+            if began.elapsed() > STINT {
+                return;
+            }
             self.engine.run_until(due.next(), self.app);
             let backlog = self.feed();
             self.parts.player.allow(backlog.unwrap_or(self.engine.now()));
@@ -223,12 +245,19 @@ impl Logic<'_> {
                     self.engine.push(outside, heard.min(now));
                 }
                 Letter::Loaded(asset, clip) => self.loaded(&asset, clip),
+                Letter::Done(job) => self.done.push(job),
                 Letter::Problem(problem) => self.engine.problems_mut().report(problem),
                 Letter::Close => close = true,
                 Letter::Begin => {}
             }
         }
+        if now >= self.engine.tape_end() {
+            happened |= !self.done.is_empty();
+            self.done.drain(..).for_each(|job| self.engine.finish(&job));
+        }
         if happened {
+            // First, so that an event is on the tape even if the program hangs or aborts on it.
+            self.recorder.iter_mut().for_each(|recorder| recorder.keep_up(&mut self.engine));
             self.engine.run_until(now.next(), self.app);
             self.feed();
         }
@@ -237,7 +266,7 @@ impl Logic<'_> {
         }
         if frame {
             let (shot, more) = (self.engine.shot().clone(), self.engine.wants_frames());
-            (self.shown, self.front_knows) = (shot.tree.clone(), more);
+            (self.shown, self.front_knows) = (shot.serial, more);
             (self.notify)(Note::Frame { shot, time: now, more });
         }
     }
@@ -249,13 +278,14 @@ impl Logic<'_> {
 
     /// Passes commands to the mixer, and gives the time of the first that has to wait for room.
     fn feed(&mut self) -> Option<Time> {
-        let Parts { builder, loader, .. } = &mut self.parts;
+        let Parts { builder, workers, .. } = &mut self.parts;
         let (commands, problems) = self.engine.commands();
         commands.for_each(|command| builder.apply(command, problems));
         while let Some(asset) = builder.next_request() {
             self.loading += 1;
-            loader.request(asset);
+            workers.load(asset);
         }
+        self.engine.jobs().into_iter().for_each(|job| workers.run(job));
         builder.collect(|voice| self.engine.forget(voice));
         builder.flush()
     }
@@ -263,10 +293,8 @@ impl Logic<'_> {
     /// Writes out what is new, and wakes a front that is at rest if there is something to show.
     fn report(&mut self) {
         self.report.catch_up(&self.engine, &*self.parts.log);
-        if let Some(recorder) = &mut self.recorder {
-            recorder.keep_up(&mut self.engine);
-        }
-        let stale = !Arc::ptr_eq(&self.shown, &self.engine.shot().tree);
+        self.recorder.iter_mut().for_each(|recorder| recorder.keep_up(&mut self.engine));
+        let stale = self.shown != self.engine.shot().serial;
         if !self.front_knows && (stale || self.engine.wants_frames()) {
             self.front_knows = true;
             (self.notify)(Note::Wanted);

@@ -6,14 +6,13 @@
 //! | logic | the engine and the builder, a little ahead of the audio device |
 //! | the device's | the mixer |
 //! | keeper | opens the device, and again when it is lost |
-//! | loaders | read and decode files |
-//! | recorder | writes the tape |
+//! | workers | decode files and run tasks |
 
 mod clock;
 mod front;
-mod loader;
 mod logic;
 mod player;
+mod pool;
 mod recorder;
 #[cfg(feature = "sound")]
 mod sound;
@@ -21,8 +20,10 @@ mod sound;
 mod tests;
 #[cfg(feature = "window")]
 mod window;
+mod workers;
 
 use std::sync::{Arc, mpsc};
+use std::time::{Duration, Instant};
 
 use sonorama_engine::App;
 
@@ -31,8 +32,10 @@ use self::logic::Logic;
 pub(crate) use self::logic::Outcome;
 use self::player::Player;
 use crate::Error;
-use crate::draft::Draft;
 use crate::program::Setup;
+
+/// How long the logic thread has to end, once the front has. It may wait for actions in that time.
+const STUCK: Duration = Duration::from_secs(15);
 
 /// Where warnings and problems are written.
 type Log = Arc<dyn Fn(&str) + Send + Sync>;
@@ -83,7 +86,6 @@ fn drive(
     run_front: impl FnOnce(Front) -> Result<(), Error>,
 ) -> Result<Outcome, Error> {
     let Setup { assets, frame_rate, session, .. } = setup;
-    let draft = session.record.as_deref().map(Draft::new).transpose()?;
     let (builder, mixer) = sonorama_audio::channel(session.from);
     let (player, beats) = Player::new(mixer);
     let (sender, inbox) = mpsc::channel();
@@ -92,16 +94,25 @@ fn drive(
     #[cfg(not(feature = "sound"))]
     player.give_up();
 
-    let loader = loader::Loader::start(&assets, &sender);
-    let parts = logic::Parts { builder, player, beats, loader, inbox, log: surroundings.log };
+    let workers = workers::Workers::new(assets, sender.clone());
+    let parts = logic::Parts { builder, player, beats, workers, inbox, log: surroundings.log };
     std::thread::scope(|scope| {
         let logic = std::thread::Builder::new()
             .name("sonorama".into())
             // As much as `update` and `view` would have on a main thread.
             .stack_size(8 << 20)
-            .spawn_scoped(scope, move || Logic::run(app, parts, session, draft, &notify))
+            .spawn_scoped(scope, move || Logic::run(app, parts, session, &notify))
             .map_err(|cause| Error::new(format_args!("cannot start a thread: {cause}")))?;
         let shown = run_front(Front::new(sender, frame_rate));
+        let closed = Instant::now();
+        while !logic.is_finished() {
+            if closed.elapsed() > STUCK {
+                // A thread cannot be stopped, and this one has the caller's state.
+                crate::say("`update` or `view` has not returned since the window closed");
+                std::process::exit(1);
+            }
+            std::thread::sleep(Duration::from_millis(2));
+        }
         let outcome = logic.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
         shown.and(outcome)
     })

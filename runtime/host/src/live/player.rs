@@ -24,6 +24,8 @@ pub(super) struct Player {
     /// A device has asked for sound, or none could be opened.
     settled: AtomicBool,
     late: AtomicU64,
+    /// How often a device has said that it ran dry.
+    pub underruns: AtomicU64,
 }
 
 struct Turntable {
@@ -47,6 +49,7 @@ impl Player {
             muted: AtomicBool::new(false),
             settled: AtomicBool::new(false),
             late: AtomicU64::new(0),
+            underruns: AtomicU64::new(0),
         };
         (Arc::new(player), consumer)
     }

@@ -1,9 +1,8 @@
-//! Writing a tape as a run goes, without making the run wait for the disk.
+//! Writing a tape as a run goes.
 
 use std::fs::File;
 use std::io::Write;
-use std::sync::mpsc::{self, Sender};
-use std::thread::JoinHandle;
+use std::path::{Path, PathBuf};
 
 use sonorama_dsl::Time;
 use sonorama_engine::{Engine, Line};
@@ -15,30 +14,23 @@ use crate::draft::Draft;
 /// Seconds between the lines that say how far the run has got.
 const MARK: f64 = 0.5;
 
+/// It has no buffer and no thread, so a kill or an abort loses nothing that it has been given.
 pub(super) struct Recorder {
-    lines: Sender<Vec<Line>>,
-    writer: JoinHandle<Result<(), Error>>,
+    /// Until a write fails.
+    file: Result<File, Error>,
+    path: PathBuf,
     marked: Time,
+    log: Log,
 }
 
 impl Recorder {
     /// Writes all that the engine has recorded so far, and only then replaces any old tape.
-    pub fn start(draft: Draft, engine: &mut Engine, log: Log) -> Result<Recorder, Error> {
-        let mut so_far = engine.recorded();
+    pub fn start(path: &Path, engine: &mut Engine, log: Log) -> Result<Recorder, Error> {
+        let (draft, mut so_far) = (Draft::new(path)?, engine.recorded());
         so_far.push(Line::Until(engine.now()));
         let header = writeln!(draft.file(), "{}", Line::header());
         header.and_then(|()| write(draft.file(), &so_far)).map_err(|cause| draft.failed(cause))?;
-
-        let target = draft.target().to_owned();
-        let file = draft.keep()?;
-        let (lines, batches) = mpsc::channel::<Vec<Line>>();
-        let writer = std::thread::spawn(move || {
-            let written = batches.iter().try_for_each(|batch| write(&file, &batch));
-            written.map_err(|cause| Error::file("write", &target, cause)).inspect_err(|error| {
-                log(&format!("{error}. The program goes on, and the tape ends here"));
-            })
-        });
-        Ok(Recorder { lines, writer, marked: engine.now() })
+        Ok(Recorder { file: Ok(draft.keep()?), path: path.to_owned(), marked: engine.now(), log })
     }
 
     pub fn keep_up(&mut self, engine: &mut Engine) {
@@ -47,20 +39,23 @@ impl Recorder {
             self.marked = reached(engine);
             lines.push(Line::Until(self.marked));
         }
-        if !lines.is_empty() {
-            // A writer that has failed has said so.
-            let _ = self.lines.send(lines);
-        }
+        self.add(&lines);
     }
 
-    /// Writes the rest, and waits for that.
-    pub fn finish(self, engine: &mut Engine) -> Result<(), Error> {
+    pub fn finish(mut self, engine: &mut Engine) -> Result<(), Error> {
         let mut lines = engine.recorded();
         lines.push(Line::Until(reached(engine)));
         lines.extend(std::thread::panicking().then(|| Line::Panic(engine.now())));
-        let _ = self.lines.send(lines);
-        drop(self.lines);
-        self.writer.join().unwrap_or_else(|_| Err(Error::new("the tape's writer panicked")))
+        self.add(&lines);
+        self.file.map(drop)
+    }
+
+    fn add(&mut self, lines: &[Line]) {
+        if let Ok(Err(cause)) = self.file.as_ref().map(|file| write(file, lines)) {
+            let error = Error::file("write", &self.path, cause);
+            (self.log)(&format!("{error}. The program goes on, and the tape ends here"));
+            self.file = Err(error);
+        }
     }
 }
 
@@ -69,7 +64,6 @@ fn reached(engine: &Engine) -> Time {
     engine.ended_at().unwrap_or(engine.now())
 }
 
-/// One write with no buffer, so that a kill loses nothing that came before it.
 fn write(mut file: &File, lines: &[Line]) -> std::io::Result<()> {
     file.write_all(lines.iter().map(|line| format!("{line}\n")).collect::<String>().as_bytes())
 }

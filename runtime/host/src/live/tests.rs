@@ -165,7 +165,7 @@ fn with_no_device_there_is_one_warning_and_timers_go_on() {
     let [warning] = &run.record.log[..] else { panic!("{:?}", run.record.log) };
     assert!(warning.starts_with("no audio device can be opened (absent)"));
     let [(_, first), .., (last, ended)] = run.state.ticks[..] else { panic!() };
-    assert_eq!(last, Tick { index: 9, time: Time::from_seconds(0.9) });
+    assert_eq!((last.index, last.time), (9, Time::from_seconds(0.9)));
     assert!(ended - first > Duration::from_millis(800));
 }
 

@@ -65,6 +65,18 @@ impl<State, Msg: 'static> Sim<State, Msg> {
         self
     }
 
+    /// Sets how many seconds each later [`task`](crate::task) and [`action`](crate::action) takes,
+    /// however long its work really does. The default is 0.01, and the least is one sample.
+    ///
+    /// # Panics
+    /// If it is negative or not finite.
+    #[must_use]
+    #[track_caller]
+    pub fn task_time(mut self, seconds: f64) -> Self {
+        self.offline.task_time = checked(seconds).max(Time::from_samples(1).seconds());
+        self
+    }
+
     /// Advances over `[now, now + seconds)`, so what is due at the very end is left for the next
     /// call. Fractions of a sample add up from call to call.
     ///
@@ -78,7 +90,7 @@ impl<State, Msg: 'static> Sim<State, Msg> {
     /// As [`run`](Self::run), and returns the sound of that time.
     #[track_caller]
     pub fn listen(&mut self, seconds: f64) -> Audio {
-        let mut audio = Audio::starting(self.now());
+        let mut audio = Audio::following(self.now(), &self.offline.recent);
         self.advance(seconds, &mut |frames| audio.extend(frames.iter().copied()));
         audio
     }
@@ -109,8 +121,7 @@ impl<State, Msg: 'static> Sim<State, Msg> {
                     "the condition did not hold within {limit} s"
                 )));
             }
-            let frame = self.offline.frames.next();
-            instant = self.offline.engine.next_instant().map_or(frame, |due| due.min(frame));
+            instant = self.offline.next_instant();
             self.offline.advance(end.min(instant.next()), &mut self.app, &mut |_| {});
         }
         Ok(instant)
@@ -122,7 +133,7 @@ impl<State, Msg: 'static> Sim<State, Msg> {
     /// | name | what is written |
     /// |---|---|
     /// | `.wav` | the sound |
-    /// | `.png` | the picture at the end of that time |
+    /// | `.png` | the picture at the end of that time, whose instant is also run |
     /// | `-####.png` | each frame, with its number in place of the `#`s |
     /// | `.mp4`, `.webm`, `.gif` | a video, through `ffmpeg` |
     ///

@@ -1,11 +1,16 @@
 //! The engine, the mixer and the shape table, driven with no thread and no clock.
 
+use std::collections::VecDeque;
+use std::sync::Arc;
+
 use sonorama_audio::{Builder, Mixer};
 use sonorama_dsl::Time;
-use sonorama_engine::{App, Engine, Outside};
+use sonorama_dsl::tree::Effect;
+use sonorama_engine::{App, Engine, Job, Outside};
 
 use super::frames::FrameGrid;
 use crate::assets::Assets;
+use crate::audio::PRELUDE;
 use crate::easel::Easel;
 use crate::program::Setup;
 
@@ -21,7 +26,13 @@ pub(crate) struct Offline {
     pub frames: FrameGrid,
     /// Seconds by which `heard` trails the present.
     pub latency: f64,
+    /// Seconds from the arrival of a task to its result.
+    pub task_time: f64,
+    /// Each with the time of its result, in that order.
+    jobs: VecDeque<(Time, Arc<Job>)>,
     pub easel: Easel,
+    /// The last samples, by which an onset at the start of the next is known.
+    pub recent: VecDeque<[f32; 2]>,
     assets: Assets,
     builder: Builder,
     mixer: Mixer,
@@ -35,13 +46,16 @@ impl Offline {
         let mut engine = Engine::new(app);
         engine.play(setup.session.tape);
         let mut easel = Easel::default();
-        easel.show(engine.shot().clone(), Time::ZERO, engine.problems_mut());
+        easel.show(&engine.shot().clone(), Time::ZERO, engine.problems_mut());
         let (builder, mixer) = sonorama_audio::channel(Time::ZERO);
         let mut offline = Offline {
             engine,
             frames: FrameGrid::default(),
             latency: 0.0,
+            task_time: 0.01,
+            jobs: VecDeque::new(),
             easel,
+            recent: VecDeque::new(),
             assets: setup.assets,
             builder,
             mixer,
@@ -69,20 +83,53 @@ impl Offline {
             let now = self.now();
             if self.frames.next() == now {
                 self.push(Outside::Frame);
-                self.engine.run_until(now.next(), app);
+                self.run_until(now.next(), app);
                 self.stage_frame(now);
                 self.frames.pass();
             }
             let step = Time::from_samples(now.samples() + STEP as u64);
-            self.engine.run_until(end.min(step).min(self.frames.next()), app);
+            self.run_until(end.min(step).min(self.frames.next()), app);
             self.build();
             self.mix(ear);
         }
     }
 
+    /// The time of the next instant, frame or result.
+    pub fn next_instant(&mut self) -> Time {
+        self.take_jobs();
+        let due = [self.engine.next_instant(), self.jobs.front().map(|(due, _)| *due)];
+        due.into_iter().flatten().fold(self.frames.next(), Time::min).max(self.now())
+    }
+
+    /// Runs one instant at a time, since each can start a task that finishes before the next.
+    fn run_until(&mut self, end: Time, app: &mut dyn App) {
+        while self.now() < end {
+            let time = self.next_instant().min(end);
+            self.engine.run_until(time, app);
+            if time < end {
+                while let Some((_, job)) = self.jobs.pop_front_if(|(due, _)| *due <= time) {
+                    self.engine.finish(&job);
+                }
+                self.engine.run_until(time.next(), app);
+            }
+        }
+        self.take_jobs();
+    }
+
+    /// An action is carried out at once. A computation is left until its result is wanted.
+    fn take_jobs(&mut self) {
+        for job in self.engine.jobs() {
+            if job.effect != Effect::Pure {
+                job.run();
+            }
+            let due = (job.arrived + self.task_time).max(self.engine.tape_end());
+            self.jobs.insert(self.jobs.partition_point(|(other, _)| *other <= due), (due, job));
+        }
+    }
+
     /// Makes the newest scene, as it is at `time`, the last frame.
     pub fn stage_frame(&mut self, time: Time) {
-        self.easel.show(self.engine.shot().clone(), time, self.engine.problems_mut());
+        self.easel.show(&self.engine.shot().clone(), time, self.engine.problems_mut());
     }
 
     /// Hands new commands to the builder. A file is loaded in no program time at all.
@@ -106,6 +153,8 @@ impl Offline {
             let samples = &mut self.samples[..(to.samples() - from.samples()) as usize];
             self.mixer.render(samples);
             ear(samples);
+            self.recent.extend(&samples[samples.len().saturating_sub(PRELUDE)..]);
+            self.recent.drain(..self.recent.len().saturating_sub(PRELUDE));
             self.builder.collect(|voice| self.engine.forget(voice));
         }
     }

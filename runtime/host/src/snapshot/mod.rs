@@ -53,7 +53,7 @@ fn folder_of(source: &Path) -> PathBuf {
 fn check<S: Subject>(subject: &S, stem: &Path, accept: &str) -> Result<(), Error> {
     let stored = stem.with_extension(S::EXTENSION);
     let new = stem.with_extension(format!("new.{}", S::EXTENSION));
-    let diff = stem.with_extension("diff.png");
+    let diff = stem.with_extension(format!("{}.diff.png", S::EXTENSION));
     for left_by_a_failure in [&new, &diff] {
         let _ = std::fs::remove_file(left_by_a_failure);
     }
@@ -109,7 +109,7 @@ mod tests {
         assert_eq!(files(folder.path()), [named("")]);
 
         let message = failure(second, "unseen");
-        assert_eq!(files(folder.path()), ["it.diff.png".into(), named("new."), named("")]);
+        assert_eq!(files(folder.path()), [named("new."), named(""), named("") + ".diff.png"]);
         for file in files(folder.path()) {
             assert!(message.contains(folder.path().join(file).to_str().unwrap()), "{message}");
         }

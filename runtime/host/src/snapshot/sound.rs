@@ -51,6 +51,7 @@ impl Audio {
                 span.pitch().map(|hertz| format!(", pitch {hertz:.1} Hz")).unwrap_or_default();
             format!("level {:.2} dB, balance {:.2}{pitch}", span.level(), span.balance())
         });
+        let [first, last] = [first, last].map(|seconds| self.start().seconds() + seconds);
         Some(format!("from {first:.2} s to {last:.2} s it has {new}; the reference has {old}"))
     }
 

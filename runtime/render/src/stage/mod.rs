@@ -10,9 +10,9 @@ mod tests;
 
 use std::sync::Arc;
 
-use sonorama_core::{Family, Id, Problems, Scope, Scopes, Table, Visitor};
-use sonorama_dsl::tree::{Lists, Settings, Tree};
-use sonorama_dsl::{Shape, Time};
+use sonorama_core::{Family, Glide, Guest, Id, Problems, Scope, Scopes, Table, Visitor, When};
+use sonorama_dsl::tree::{Lists, Settings, Transform, Tree};
+use sonorama_dsl::{Color, Shape, Time};
 
 use fades::{Fades, Span};
 pub(crate) use row::{Mesh, PerMesh, Piece, Row};
@@ -28,18 +28,24 @@ pub struct Stage {
 }
 
 impl Stage {
-    /// Reconciles the shapes with a new scene. `time` is the scene's stamp: fades start there.
-    /// Shapes in the very first update do not fade in.
+    /// Reconciles the shapes with a scene and its guests, which are in order of number. Fades and
+    /// glides start at the scene's stamp. Shapes in the very first update do not fade in.
     ///
     /// It allocates nothing in a steady scene, and does not look inside a frozen group that is
     /// where it was.
-    pub fn update(&mut self, tree: &Tree, time: Time, problems: &mut Problems) {
+    pub fn update(&mut self, tree: &Tree, guests: &[Guest], when: When, problems: &mut Problems) {
         let rows = &mut self.shapes.rows;
-        (rows.round, rows.time) = (rows.round + 1, time);
+        (rows.round, rows.time, rows.shown) = (rows.round + 1, when.stamp, when.shown);
+        rows.gliding = false;
         rows.loose.iter_mut().for_each(Vec::clear);
-        self.scopes.walk(tree, &mut self.shapes, problems);
+        self.scopes.walk(tree, when, &mut self.shapes, problems);
+        let is_gone = |number: &u64| guests.binary_search_by_key(number, |it| it.number).is_err();
+        for number in self.scopes.guests().filter(is_gone).collect::<Vec<_>>() {
+            self.scopes.evict(number, &mut self.shapes, problems);
+        }
+        guests.iter().for_each(|guest| self.scopes.host(guest, &mut self.shapes, problems));
         let Rows { shelf, fades, round, .. } = &mut self.shapes.rows;
-        fades.settle(&self.scopes, time, |group, piece| shelf.add(group, piece));
+        fades.settle(&self.scopes, when.stamp, |group, piece| shelf.add(group, piece));
         shelf.commit(*round);
     }
 
@@ -47,6 +53,11 @@ impl Stage {
     /// because a fade is under way.
     pub fn is_changing(&self, time: Time) -> bool {
         !self.rows().fades.are_over(time)
+    }
+
+    /// Whether something is gliding, so that each frame needs an update even with no new scene.
+    pub fn is_gliding(&self) -> bool {
+        self.rows().gliding || self.scopes.is_gliding()
     }
 
     pub(crate) fn settings(&self) -> &Settings {
@@ -73,15 +84,23 @@ pub(crate) struct Rows {
     pub fades: Fades,
     /// How many updates there have been.
     pub round: u64,
-    /// The stamp of the last.
+    /// The stamp of the last, and the time that it was for.
     time: Time,
+    shown: Time,
+    /// Whether a shape was then on its way.
+    gliding: bool,
 }
 
 #[derive(Default)]
 struct Shapes {
-    /// Each name keeps the span of its fade in.
-    table: Table<Shape, Span>,
+    table: Table<Shape, Held>,
     rows: Rows,
+}
+
+/// What is kept for a name. Its times are those of its group's clock.
+struct Held {
+    arrival: Span,
+    glide: Option<Box<Glide<(Transform, Color)>>>,
 }
 
 impl Visitor for Shapes {
@@ -89,7 +108,8 @@ impl Visitor for Shapes {
         let rows = &mut self.rows;
         rows.shelf.clear(scope.id, rows.round);
         rows.fades.unlist(scope.id);
-        self.table.reconcile(scope, &lists.shapes, &mut Visit { scope, rows }, problems);
+        let stamp = scope.clock.local(rows.time);
+        self.table.reconcile(scope, &lists.shapes, &mut Visit { scope, rows, stamp }, problems);
     }
 
     fn close(&mut self, scope: &Scope, problems: &mut Problems) {
@@ -102,40 +122,62 @@ impl Visitor for Shapes {
 struct Visit<'a> {
     scope: &'a Scope,
     rows: &'a mut Rows,
+    /// The scene's stamp, by the group's clock.
+    stamp: Time,
 }
 
 impl Visit<'_> {
     #[inline(always)]
     fn show(&mut self, shape: &Shape, arrival: Span) {
-        let Visit { scope, rows } = self;
+        let Visit { scope, rows, stamp } = self;
         let piece = Piece::new(shape, &scope.world);
-        if !arrival.is_over(rows.time) {
-            rows.fades.arriving(piece, scope.id, arrival, rows.round);
+        if !arrival.is_over(*stamp) {
+            rows.fades.arriving(piece, scope, arrival, rows.round);
         } else if scope.anchor.is_some() {
             rows.shelf.add(scope.id, piece);
         } else {
             rows.loose[piece.mesh as usize].push(piece.row);
         }
     }
+
+    #[inline(never)]
+    fn show_gliding(&mut self, held: &mut Held, last: &Shape, shape: &Shape, seconds: f32) {
+        let glide =
+            held.glide.get_or_insert_with(|| Glide::resting((last.transform, last.paint)).into());
+        glide.aim((shape.transform, shape.paint), seconds.into(), self.stamp);
+        let shown = self.scope.clock.local(self.rows.shown);
+        self.rows.gliding |= !glide.is_over(shown) && !self.scope.clock.is_paused();
+        let (transform, paint) = glide.at(shown);
+        self.show(&Shape { transform, paint, ..shape.clone() }, held.arrival);
+    }
 }
 
 impl Family<Shape> for Visit<'_> {
-    type Held = Span;
+    type Held = Held;
 
-    fn arrive(&mut self, _: Id, _: usize, shape: &Shape) -> Span {
+    fn arrive(&mut self, _: Id, _: usize, shape: &Shape) -> Held {
         let is_first = self.rows.round == 1;
-        let span = if is_first { Span::OVER } else { Span::new(shape, self.scope, self.rows.time) };
-        self.show(shape, span);
-        span
+        let arrival = if is_first { Span::OVER } else { Span::new(shape, self.scope, self.stamp) };
+        self.show(shape, arrival);
+        Held { arrival, glide: None }
     }
 
     #[inline]
-    fn stay(&mut self, _: Id, _: usize, arrival: &mut Span, _: &Shape, shape: &Shape) {
-        self.show(shape, *arrival);
+    fn stay(&mut self, _: Id, _: usize, held: &mut Held, last: &Shape, shape: &Shape) {
+        match shape.glide {
+            Some(seconds) => self.show_gliding(held, last, shape, seconds),
+            None => {
+                held.glide = None;
+                self.show(shape, held.arrival);
+            }
+        }
     }
 
-    fn go(&mut self, _: Id, arrival: Span, last: Shape) {
-        self.rows.fades.leave(last, self.scope, arrival, self.rows.time);
+    fn go(&mut self, _: Id, held: Held, mut last: Shape) {
+        if let Some(glide) = held.glide {
+            (last.transform, last.paint) = glide.at(self.stamp);
+        }
+        self.rows.fades.leave(last, self.scope, held.arrival, self.stamp);
     }
 
     #[inline]

@@ -147,7 +147,7 @@ impl Real {
         let (shapes, groups) = self.parts(body);
         let (tree, mut problems) =
             (scene().with_all(shapes).with_all(groups).into_tree(), Problems::default());
-        self.stage.update(&tree, time(now), &mut problems);
+        self.stage.update(&tree, &[], time(now).into(), &mut problems);
         assert_eq!(problems.list(), []);
     }
 

@@ -26,7 +26,12 @@ impl Run {
     }
 
     fn show(&mut self, seconds: f64, scene: Scene<()>) {
-        self.stage.update(&scene.into_tree(), Time::from_seconds(seconds), &mut self.problems);
+        self.stage.update(
+            &scene.into_tree(),
+            &[],
+            Time::from_seconds(seconds).into(),
+            &mut self.problems,
+        );
     }
 
     /// The X and the opacity of each shape, from left to right.

@@ -34,7 +34,7 @@ pub fn plan() -> Scene<()> {
 
 pub fn update(stage: &mut Stage, seconds: f64, scene: Scene<()>) {
     let mut problems = Problems::default();
-    stage.update(&scene.into_tree(), Time::from_seconds(seconds), &mut problems);
+    stage.update(&scene.into_tree(), &[], Time::from_seconds(seconds).into(), &mut problems);
     assert_eq!(problems.list(), []);
 }
 

@@ -46,10 +46,12 @@ fn build<T: SizedSample + FromSample<f32>>(
         edge.fill(out, times.playback.saturating_duration_since(times.callback).as_secs_f64());
     };
     // A dead server causes hundreds of thousands of errors a second, so this must be cheap.
-    let fail = move |error: cpal::Error| {
-        if matches!(error.kind(), ErrorKind::DeviceNotAvailable | ErrorKind::StreamInvalidated) {
-            plug.health.gone.store(true, Relaxed);
+    let fail = move |error: cpal::Error| match error.kind() {
+        ErrorKind::DeviceNotAvailable | ErrorKind::StreamInvalidated => {
+            plug.health.gone.store(true, Relaxed)
         }
+        ErrorKind::Xrun => drop(plug.player.underruns.fetch_add(1, Relaxed)),
+        _ => {}
     };
     device.build_output_stream(config, fill, fail, None)
 }

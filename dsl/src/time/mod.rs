@@ -1,4 +1,11 @@
-//! The one clock.
+//! The one clock, and the values that measure time on it.
+
+pub(crate) mod clock;
+pub(crate) mod euclid;
+pub(crate) mod interval;
+pub(crate) mod life;
+pub(crate) mod ramp;
+pub(crate) mod tempo;
 
 use std::fmt;
 use std::ops::Add;

@@ -1,0 +1,61 @@
+//! A source's closures, with their types erased.
+
+use std::any::Any;
+use std::sync::Arc;
+
+use crate::tree::{Mapper, Message};
+
+/// The closures of one source, in numbered slots that its kind gives a meaning to.
+#[derive(Clone, Default)]
+pub struct Handler {
+    /// Slot 0. Most sources have no other, and so allocate no list.
+    first: Option<Arc<Erased>>,
+    rest: Vec<Option<Arc<Erased>>>,
+}
+
+/// Its argument is an `Option` of the closure's, so that the value can be moved out.
+type Erased = dyn Fn(&mut dyn Any) -> Option<Message> + Send + Sync;
+
+impl Handler {
+    /// With a closure in slot 0.
+    #[inline]
+    pub(super) fn new<T: 'static, Msg: 'static>(
+        f: impl Fn(T) -> Option<Msg> + Send + Sync + 'static,
+    ) -> Handler {
+        Handler { first: Some(erase(f)), rest: Vec::new() }
+    }
+
+    /// Puts a closure that always makes a message in a slot.
+    pub(super) fn set<T: 'static, Msg: 'static>(
+        &mut self,
+        slot: usize,
+        f: impl Fn(T) -> Msg + Send + Sync + 'static,
+    ) {
+        self.rest.resize(self.rest.len().max(slot), None);
+        let place = slot.checked_sub(1).map_or(&mut self.first, |at| &mut self.rest[at]);
+        *place = Some(erase(move |value| Some(f(value))));
+    }
+
+    /// The message for `value`, if the slot has a closure that takes that type and wants one.
+    pub fn call<T: 'static>(&self, slot: usize, value: T) -> Option<Message> {
+        let closure = slot.checked_sub(1).map_or(Some(&self.first), |at| self.rest.get(at))?;
+        closure.as_ref()?(&mut Some(value))
+    }
+
+    pub(crate) fn then(&mut self, mapper: &Mapper) {
+        for closure in [&mut self.first].into_iter().chain(&mut self.rest).flatten() {
+            let (inner, mapper) = (closure.clone(), mapper.clone());
+            *closure = Arc::new(move |value| mapper(inner(value)?));
+        }
+    }
+}
+
+#[inline]
+fn erase<T: 'static, Msg: 'static>(
+    f: impl Fn(T) -> Option<Msg> + Send + Sync + 'static,
+) -> Arc<Erased> {
+    Arc::new(move |value| {
+        let value = value.downcast_mut::<Option<T>>()?.take()?;
+        Some(Box::new(f(value)?))
+    })
+}

@@ -1,0 +1,122 @@
+//! Instants and rounds: the order in which messages reach a program.
+
+use std::sync::Arc;
+
+use sonorama_core::Problem;
+use sonorama_dsl::Frame;
+use sonorama_dsl::tree::{Message, Tree};
+
+use super::{App, Engine};
+use crate::Line;
+use crate::person::{Person, Waiting};
+use crate::reconciler::Families;
+use crate::sources::Round;
+
+/// How many rounds one instant has before the rest is put off.
+const ROUNDS: u32 = 64;
+/// Seconds by which it is put off.
+const BREATH: f64 = 0.01;
+/// The longest `dt`, in seconds.
+const LONGEST_FRAME: f64 = 0.1;
+
+impl Engine {
+    pub(super) fn instant(&mut self, app: &mut dyn App) {
+        let now = self.now();
+        // What lasts until now is over before anything fires now.
+        if self.reconciler.due().is_some_and(|due| due <= now) {
+            self.reconcile(None);
+        }
+        let (mut messages, mut rounds) = (Vec::new(), 0);
+        while self.next_instant() == Some(now) {
+            if rounds == ROUNDS {
+                self.put_off();
+                break;
+            }
+            let fired = self.gather(&mut messages);
+            rounds += u32::from(fired || !messages.is_empty());
+            if !messages.is_empty() {
+                messages.drain(..).for_each(|message| app.update(message));
+                self.reconcile(Some(app.view()));
+            }
+        }
+        self.tidy();
+    }
+
+    /// The messages of one round: outside events as they came, timers by name, then the frame.
+    /// Returns whether any timer had a turn.
+    fn gather(&mut self, messages: &mut Vec<Message>) -> bool {
+        let Families { sources, out, .. } = &mut self.reconciler.families;
+        let time = out.now;
+        let round = &mut Round { out, person: &mut self.person, messages };
+        round.person.begin_round();
+        while self.input_due <= time
+            && let Some(waiting) = round.person.next()
+        {
+            match waiting {
+                Waiting::Event(event, heard) => {
+                    sources.hear(&round.person.input(event, time, heard), round)
+                }
+                Waiting::Message(message) => round.messages.push(message),
+            }
+        }
+        let frame = self.frame.take();
+        if let Some((event, heard)) = frame.and_then(|_| round.person.motion()) {
+            sources.hear(&round.person.input(event, time, heard), round);
+        }
+
+        let fired = sources.fire(round);
+
+        if let Some(heard) = frame.filter(|_| sources.wants_frames()) {
+            let last = self.last_frame.replace(time).unwrap_or(time);
+            let dt = time.since(last).min(LONGEST_FRAME) as f32;
+            let (index, Person { keys, pointer, .. }) = (self.frames_sent, &*round.person);
+            let frame = Frame { index, time, dt, beat: 0.0, keys: *keys, pointer: *pointer, heard };
+            sources.frame(frame, round);
+            self.frames_sent += 1;
+        }
+        fired
+    }
+
+    /// Reconciles a new scene, or else the same one again for a new time.
+    pub(super) fn reconcile(&mut self, tree: Option<Tree>) {
+        let mut changed = tree.map(|tree| self.shot.tree = Arc::new(tree)).is_some();
+        self.reconciler.reconcile(&self.shot.tree, &mut self.problems);
+        let Families { lifetimes, out, .. } = &mut self.reconciler.families;
+        changed |= self.shot.guests.drain(..).count() > 0;
+        self.shot.guests.extend(lifetimes.drawn().cloned());
+        if changed || !self.shot.guests.is_empty() {
+            (self.shot.time, self.shot.serial) = (out.now, self.shot.serial + 1);
+        }
+        self.person.put_first(out.take_farewells());
+        if out.quit {
+            self.deck.record(|| Line::Quit(out.now));
+            self.end();
+        }
+        self.tidy();
+    }
+
+    fn tidy(&mut self) {
+        let Families { sources, out, .. } = &mut self.reconciler.families;
+        out.problems.drain(..).for_each(|problem| self.problems.report(problem));
+        if !sources.wants_frames() {
+            self.last_frame = None;
+        }
+    }
+
+    /// Moves what is left of an instant a little later, so that time goes on.
+    fn put_off(&mut self) {
+        let (now, later) = (self.now(), self.now() + BREATH);
+        if self.person.is_waiting() {
+            self.input_due = later;
+        }
+        let path = self.reconciler.families.sources.postpone(now, later);
+        let cause = format!("one instant took over {ROUNDS} rounds, so the rest ran 10 ms later");
+        let remedy = match path {
+            Some(_) => {
+                "Look for a loop with no delay, such as a timer that its own message renames"
+            }
+            None => "Spread such a flood of presses, or of cancellations, over time",
+        };
+        self.problems.report(Problem::new(path.unwrap_or_default(), cause, remedy));
+    }
+}

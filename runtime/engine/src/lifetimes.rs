@@ -1,0 +1,236 @@
+//! Nodes that are `lasting` or `quantise`d. Each lives as a guest, apart from its name.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use sonorama_core::{Family, Guest, Id, Keyed, Problems, Scope, Scopes, Table};
+use sonorama_dsl::tree::{Life, Lists, Mark, Moment, Node, SourceNode};
+use sonorama_dsl::{Shape, Sound, Time};
+
+/// Seconds for which a group still carries a guest that has ended, if no fade says.
+const FADE: f64 = 0.1;
+/// The same, for a strike that rings out.
+const RING: f64 = 2.5;
+
+#[derive(Default)]
+pub(crate) struct Lifetimes {
+    /// Each name keeps the number of its stay, which may be over.
+    shapes: Table<Shape, u64>,
+    sounds: Table<Sound, u64>,
+    sources: Table<SourceNode, u64>,
+    groups: Table<Node, u64>,
+    stays: Stays,
+}
+
+#[derive(Default)]
+struct Stays {
+    by_number: BTreeMap<u64, Stay>,
+    issued: u64,
+}
+
+/// What a stay needs in this walk.
+pub(crate) enum Turn {
+    Waits,
+    Lives(Box<Guest>),
+    Leaves,
+}
+
+struct Stay {
+    guest: Guest,
+    terms: Terms,
+    /// Its group, until that goes.
+    home: Option<Id>,
+    named: bool,
+    drawn: bool,
+    arrived: Mark,
+    /// By its group's clock.
+    began: Option<Time>,
+    ended: Option<Time>,
+}
+
+#[derive(Clone, Copy)]
+struct Terms {
+    life: Life,
+    fade: Option<f64>,
+    /// It fires once, and needs no name to do that.
+    rings: bool,
+}
+
+/// A family whose nodes can have a life of their own.
+trait Timed: Keyed {
+    fn terms(&self) -> Terms;
+
+    /// Lists that hold it and nothing else.
+    fn alone(&self) -> Lists;
+}
+
+impl Timed for Shape {
+    fn terms(&self) -> Terms {
+        let life = Life { lasting: self.lasting.map(f64::from), quantise: None };
+        Terms { life, fade: self.fade.map(f64::from), rings: false }
+    }
+
+    fn alone(&self) -> Lists {
+        Lists { shapes: vec![self.clone()], ..Lists::default() }
+    }
+}
+
+impl Timed for Sound {
+    fn terms(&self) -> Terms {
+        let rings = self.voice.is_struck() && !self.cut && self.life.lasting.is_none();
+        Terms { life: self.life, fade: self.fade, rings }
+    }
+
+    fn alone(&self) -> Lists {
+        let sound = Sound { cut: self.cut || self.life.lasting.is_some(), ..self.clone() };
+        Lists { sounds: vec![sound], ..Lists::default() }
+    }
+}
+
+impl Timed for SourceNode {
+    fn terms(&self) -> Terms {
+        Terms { life: self.life, fade: Some(0.0), rings: false }
+    }
+
+    fn alone(&self) -> Lists {
+        Lists { sources: vec![self.clone()], ..Lists::default() }
+    }
+}
+
+impl Timed for Node {
+    fn terms(&self) -> Terms {
+        // What is in it stays where it was when it goes, as for any group.
+        Terms { life: self.head.life, fade: Some(0.0), rings: false }
+    }
+
+    fn alone(&self) -> Lists {
+        Lists { groups: vec![self.clone()], ..Lists::default() }
+    }
+}
+
+impl Lifetimes {
+    pub fn visit(&mut self, scope: &Scope, timed: Option<&Lists>, now: Time, log: &mut Problems) {
+        let none = Lists::default();
+        let (lists, visit) =
+            (timed.unwrap_or(&none), &mut Visit { scope, now, stays: &mut self.stays });
+        self.shapes.reconcile(scope, &lists.shapes, visit, log);
+        self.sounds.reconcile(scope, &lists.sounds, visit, log);
+        self.sources.reconcile(scope, &lists.sources, visit, log);
+        self.groups.reconcile(scope, &lists.groups, visit, log);
+    }
+
+    /// Brings the first stay from the number `from` on up to date.
+    pub fn advance(&mut self, from: u64, scopes: &Scopes, now: Time) -> Option<(u64, Turn)> {
+        let (&number, stay) = self.stays.by_number.range_mut(from..).next()?;
+        if stay.advance(scopes, now) {
+            return Some((
+                number,
+                stay.began.map_or(Turn::Waits, |_| Turn::Lives(stay.guest.clone().into())),
+            ));
+        }
+        self.stays.by_number.remove(&number);
+        Some((number, Turn::Leaves))
+    }
+
+    /// The guests that the renderer has to know of, in order of number.
+    pub fn drawn(&self) -> impl Iterator<Item = &Guest> {
+        let stays = self.stays.by_number.values();
+        stays.filter(|stay| stay.drawn && stay.began.is_some()).map(|stay| &stay.guest)
+    }
+
+    /// When one next begins or ends.
+    pub fn next_due(&self, now: Time) -> Option<Time> {
+        self.stays.by_number.values().filter_map(|stay| stay.due(now)).min()
+    }
+
+    pub fn has_stays(&self) -> bool {
+        !self.stays.by_number.is_empty()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        let Lifetimes { shapes, sounds, sources, groups, .. } = self;
+        shapes.is_empty()
+            && sounds.is_empty()
+            && sources.is_empty()
+            && groups.is_empty()
+            && !self.has_stays()
+    }
+}
+
+impl Stay {
+    fn due(&self, time: Time) -> Option<Time> {
+        let now = Moment { time, clock: self.guest.home.clock, frames: 0 };
+        match (self.began, self.ended, self.terms.life) {
+            (None, _, Life { quantise: Some(grid), .. }) => {
+                now.due(self.arrived.next_multiple(grid))
+            }
+            (None, ..) => Some(time),
+            (Some(began), None, Life { lasting, .. }) => now.clock.when(began + lasting?),
+            (Some(_), Some(_), _) => None,
+        }
+    }
+
+    /// Returns false when there is nothing left of it.
+    fn advance(&mut self, scopes: &Scopes, now: Time) -> bool {
+        match self.home.and_then(|home| scopes.get(home)) {
+            Some(home) => self.guest.home.clone_from(home),
+            // Nothing could end the pause.
+            None if self.guest.home.clock.is_paused() => return false,
+            None => self.home = None,
+        }
+        let Terms { life, fade, rings } = self.terms;
+        let (local, wanted) =
+            (self.guest.home.clock.local(now), self.named || life.lasting.is_some());
+        let is_due = |stay: &Stay| stay.due(now).is_some_and(|due| due <= now);
+        if self.began.is_none() {
+            self.began = is_due(self).then_some(local);
+            if !wanted {
+                return rings;
+            }
+        }
+        if self.began.is_some() && self.ended.is_none() && (!wanted || is_due(self)) {
+            (self.ended, self.guest.lists) = (Some(local), Arc::default());
+        }
+        let carried = if rings { RING } else { fade.or(self.guest.home.fade).unwrap_or(FADE) };
+        self.ended.is_none_or(|ended| local < ended + carried)
+    }
+}
+
+/// The reconciling of one group's timed nodes.
+struct Visit<'a> {
+    scope: &'a Scope,
+    now: Time,
+    stays: &'a mut Stays,
+}
+
+impl<N: Timed> Family<N> for Visit<'_> {
+    type Held = u64;
+
+    fn arrive(&mut self, _: Id, _: usize, node: &N) -> u64 {
+        let (number, lists) = (self.stays.issued, Arc::new(node.alone()));
+        self.stays.issued += 1;
+        let stay = Stay {
+            drawn: !(lists.shapes.is_empty() && lists.groups.is_empty()),
+            guest: Guest { number, home: self.scope.clone(), lists },
+            terms: node.terms(),
+            home: Some(self.scope.id),
+            named: true,
+            arrived: Moment { time: self.now, clock: self.scope.clock, frames: 0 }.mark(),
+            began: None,
+            ended: None,
+        };
+        self.stays.by_number.insert(number, stay);
+        number
+    }
+
+    fn stay(&mut self, _: Id, _: usize, number: &mut u64, _: &N, node: &N) {
+        if let Some(stay) = self.stays.by_number.get_mut(number).filter(|stay| stay.ended.is_none())
+        {
+            (stay.guest.lists, stay.terms) = (Arc::new(node.alone()), node.terms());
+        }
+    }
+
+    fn go(&mut self, _: Id, number: u64, _: N) {
+        self.stays.by_number.entry(number).and_modify(|stay| stay.named = false);
+    }
+}
