@@ -7,7 +7,6 @@ mod measures;
 mod names;
 mod picture;
 mod questions;
-mod race;
 mod replay;
 mod snapshots;
 mod sound;

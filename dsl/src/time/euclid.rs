@@ -16,7 +16,7 @@ pub struct Euclid {
 /// let played = |rhythm: sonorama_dsl::Euclid| (0..8).filter(|n| rhythm.hits(*n)).collect::<Vec<_>>();
 /// assert_eq!(played(euclid(3, 8)), [0, 3, 6]);
 /// assert_eq!(played(euclid(3, 8).rotate(2)), [0, 2, 5]);
-/// assert_eq!(played(euclid(0, 8)), []);
+/// assert!(played(euclid(0, 8)).is_empty() && played(euclid(3, 0)).is_empty());
 /// ```
 pub const fn euclid(hits: u32, steps: u32) -> Euclid {
     Euclid { hits, steps, rotation: 0 }

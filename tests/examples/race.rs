@@ -5,19 +5,17 @@ mod game;
 
 use sonorama::prelude::*;
 
-use crate::support::*;
-
 #[test]
 fn it_counts_down_in_chimes_and_drives_itself_round() {
     let mut sim = game::program().sim();
     let heard = sim.listen(45.0);
-    assert_eq!(in_samples(sim.trace().only("chime").times()), [0, 48_000, 96_000, 144_000]);
+    assert_eq!(sim.trace().only("chime").times(), [0.0, 1.0, 2.0, 3.0].map(Time::from_seconds));
     assert!(sim.state().cars.iter().all(|car| car.along > 800.0), "{:?}", sim.state().cars);
     for name in ["engine", "tyres", "brakes", "hit", "crowd", "wind", "music", "announcer"] {
         assert!(!sim.trace().only(name).is_empty(), "no {name}");
     }
     assert!((-30.0..-14.0).contains(&heard.level()), "{}", heard.level());
-    assert_eq!(problems(&sim), [""; 0]);
+    assert_eq!(sim.problems(), []);
 }
 
 #[test]
@@ -32,7 +30,7 @@ fn a_key_takes_the_wheel_and_r_starts_again() {
     sim.tap(Key::R);
     sim.run(0.5);
     assert_eq!(sim.state().cars[0].speed(), 0.0);
-    assert_eq!(in_samples(sim.trace().only("run:1/countdown/chime").times()), [384_000]);
+    assert_eq!(sim.trace().only("run:1/countdown/chime").times(), [Time::from_seconds(8.0)]);
 }
 
 #[test]
@@ -42,7 +40,7 @@ fn it_sounds_the_same_however_the_time_is_divided() {
     while sim.now() < Time::from_seconds(5.0) {
         parts.push(sim.listen(rng.range(0.0..0.03).into()));
     }
-    let parts = joined(&parts);
+    let parts = Audio::new(parts.iter().flat_map(Audio::frames));
     let apart = whole.frames().flatten().zip(parts.frames().flatten()).map(|(a, b)| (a - b).abs());
     assert!(apart.fold(0.0, f32::max) < 1e-5);
     assert!(whole == game::program().sim().listen(5.0));

@@ -1,0 +1,3 @@
+//! Each example, run in a `Sim` and held against its snapshots.
+
+mod race;
