@@ -4,12 +4,17 @@
 
 mod shapes;
 mod tapes;
+mod timers;
 mod voices;
 
 use std::time::{Duration, Instant};
 
-const GROUPS: [(&str, fn()); 3] =
-    [("voices", voices::run), ("shapes", shapes::run), ("tapes", tapes::run)];
+const GROUPS: [(&str, fn()); 4] = [
+    ("voices", voices::run),
+    ("shapes", shapes::run),
+    ("timers", timers::run),
+    ("tapes", tapes::run),
+];
 
 fn main() {
     tapes::be_the_race_if_asked();

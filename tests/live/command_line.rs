@@ -109,6 +109,34 @@ pub fn a_resumed_race_sounds_at_once_and_does_not_quit_again() {
     assert!(speakers.listen(0.5).level() > -40.0);
 }
 
+pub fn tasks_run_on_workers_and_a_replay_repeats_no_action() {
+    let folder = tempfile::tempdir().unwrap();
+    let [saved, tape] = ["saved.txt", "chores.tape"].map(|name| folder.path().join(name));
+    let live = Running::complete(&mut with("chores", "--trace", folder.path())).stdout();
+    assert!(std::fs::read_to_string(&saved).unwrap().ends_with(", 42]"));
+    assert!(live.split_once("sum done").unwrap().0.matches("beat #").count() >= 4, "{live}");
+
+    std::fs::remove_file(&saved).unwrap();
+    let recorded = std::fs::read(&tape).unwrap();
+    let sorted =
+        |text: &str| text.lines().map(str::to_owned).collect::<std::collections::BTreeSet<_>>();
+    for how in ["--replay chores.tape --trace --strict", "--replay chores.tape --trace --seconds 9"]
+    {
+        assert_eq!(
+            sorted(&Running::complete(&mut with("chores", how, folder.path())).stdout()),
+            sorted(&live)
+        );
+    }
+    assert!(!saved.exists() && std::fs::read(&tape).unwrap() == recorded);
+}
+
+pub fn the_event_that_aborts_a_program_is_on_its_tape() {
+    let folder = tempfile::tempdir().unwrap();
+    for arguments in ["--record a.tape", "--replay a.tape --render a.wav"] {
+        assert_eq!(failure(&mut with("aborts", arguments, folder.path())).0, 70);
+    }
+}
+
 pub fn the_race_renders_to_a_video_that_plays() {
     let folder = tempfile::tempdir().unwrap();
     let arguments = "--render -race.mp4 --from 3 --seconds 2 --size 160x90 --fps 10 --strict";

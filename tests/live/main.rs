@@ -31,6 +31,8 @@ fn main() -> Result<(), sonorama::Error> {
         command_line::a_kill_loses_under_a_second_and_resume_goes_on_from_there,
         command_line::a_panic_is_on_the_tape_and_mended_code_resumes_past_it,
         command_line::a_resumed_race_sounds_at_once_and_does_not_quit_again,
+        command_line::tasks_run_on_workers_and_a_replay_repeats_no_action,
+        command_line::the_event_that_aborts_a_program_is_on_its_tape,
         command_line::the_race_renders_to_a_video_that_plays,
         command_line::a_trace_with_seconds_needs_no_window,
         command_line::each_failure_has_its_status_and_harms_no_file,

@@ -16,6 +16,8 @@ pub fn run(name: &str) -> Result<(), sonorama::Error> {
         "mistaken" => Program::new((), |(), ()| {}, |()| scene().with(preload("missing.ogg")))
             .sound_only()
             .main(),
+        "chores" => chores().main(),
+        "aborts" => aborts().main(),
         "echo" => echo().run(),
         "ticks" => ticks(|_| {}).sound_only().run(),
         "panics" => ticks(|tick| assert!(tick.index < 3, "the update broke")).run(),
@@ -50,6 +52,37 @@ fn endless(fatal: u64) -> Program<(), Tick> {
         println!("{}", tick.time);
     };
     Program::new((), update, |()| scene().with(metro("beat", 0.1, |tick| tick))).sound_only()
+}
+
+/// Computes slowly while a metro runs, asks for its process id, and saves both as it quits. It
+/// always records.
+fn chores() -> Program<Vec<u32>, Option<u32>> {
+    let slowly = || {
+        std::thread::sleep(std::time::Duration::from_millis(400));
+        42
+    };
+    let update = |results: &mut Vec<u32>, result: Option<u32>| {
+        results.extend(result.inspect(|result| println!("{result}")));
+    };
+    let view = move |results: &Vec<u32>| {
+        let save = write_file("save", "saved.txt", format!("{results:?}"), |_| None);
+        scene()
+            .with(action("ask", || Ok::<_, String>(std::process::id()), Result::ok))
+            .with(task("sum", slowly, Result::ok))
+            .with(metro("beat", 0.05, |_| None))
+            .with((results.len() == 2).then(|| group("end").with(save).with(quit())))
+    };
+    Program::new(Vec::new(), update, view).sound_only().record("chores.tape")
+}
+
+/// Ends with no unwinding at its tenth frame.
+fn aborts() -> Program<(), Frame> {
+    let update = |(): &mut (), frame: Frame| {
+        if frame.index == 9 {
+            std::process::exit(70);
+        }
+    };
+    Program::new((), update, |()| scene().with(on_frame(|frame| frame))).sound_only()
 }
 
 /// A still picture and a steady horn. It prints its input, and Escape ends it.

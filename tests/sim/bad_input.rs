@@ -152,3 +152,14 @@ fn a_failed_save_names_the_file_and_leaves_nothing_behind() {
     assert!(error.to_string().starts_with(&format!("cannot write {}", taken.display())));
     assert_eq!(folder.path().read_dir().unwrap().count(), 1);
 }
+
+#[test]
+fn a_kept_closure_whose_group_now_has_other_messages_is_no_panic() {
+    let mut sim = steps(|step| {
+        let old = group("screen").with(after("t", 0.5, |_| 1_u8)).map(|_| 7);
+        let new = group("screen").with(metro("t", 0.0, |_| "x")).map(|_| 8);
+        scene().with(if step == 0 { old } else { new })
+    });
+    step(&mut sim, 1, 1.0);
+    assert_eq!((*sim.state(), sim.problems().len()), (1, 1));
+}

@@ -90,7 +90,8 @@ fn a_wav_holds_what_listen_gives_and_a_png_the_frame_at_its_time() {
 #[test]
 fn a_sequence_has_a_numbered_file_for_each_frame() {
     let (mut sim, folder) = (clapper(), tempfile::tempdir().unwrap());
-    sim.run(0.48);
+    // A longer set, which the next replaces.
+    sim.export(folder.path().join("take 1-###.png"), 0.48).unwrap();
     sim.export(folder.path().join("take 1-###.png"), 0.12).unwrap();
     assert_eq!(files(folder.path()), ["take 1-000.png", "take 1-001.png", "take 1-002.png"]);
     let red = |name: &String| Image::load(folder.path().join(name)).unwrap().pixel(0, 0)[0];
@@ -105,6 +106,8 @@ fn an_export_ends_when_the_program_has_quit_and_faded() {
     });
     sim.export(folder.path().join("a.wav"), 60.0).unwrap();
     assert_eq!(Audio::load(folder.path().join("a.wav")).unwrap().seconds(), 0.38);
+    let after_the_end = sim.export(folder.path().join("a.wav"), 1.0).unwrap_err().to_string();
+    assert!(after_the_end.ends_with("the program quit at 0.33000 s, before its start"));
 }
 
 #[test]

@@ -86,3 +86,13 @@ fn saved_sound_loads_the_same() {
     audio.save(folder.path().join("a.wav")).unwrap();
     assert!(Audio::load(folder.path().join("a.wav")).unwrap() == audio);
 }
+
+#[test]
+fn a_strike_on_the_first_sample_of_a_later_listen_is_an_onset() {
+    let mut sim =
+        steps(|step| scene().with((step > 0).then(|| sound(("bell", step), Voice::Chime))));
+    sim.run(0.5);
+    assert_eq!(step(&mut sim, 1, 0.5).onsets(), [Time::from_seconds(0.5)]);
+    assert_eq!(sim.listen(0.5).onsets(), []);
+    assert_eq!(step(&mut sim, 2, 0.5).span(0.0..0.1).onsets(), [Time::from_seconds(1.5)]);
+}

@@ -6,20 +6,6 @@ use crate::support::*;
 
 const BLACK: [u8; 4] = [0, 0, 0, 255];
 
-fn night<Msg>() -> Scene<Msg> {
-    scene().background(Color::BLACK)
-}
-
-fn ball(x: f32) -> Shape {
-    sphere(1.0).at([x, 0.0, -5.0]).paint(Color::WHITE)
-}
-
-/// The mean of the green channel.
-fn brightness<State, Msg: 'static>(sim: &mut Sim<State, Msg>) -> f32 {
-    let picture = sim.picture(48, 32).unwrap();
-    picture.pixels().iter().map(|pixel| f32::from(pixel[1])).sum::<f32>() / (48.0 * 32.0)
-}
-
 #[test]
 fn the_same_picture_twice_has_the_same_bytes_and_changes_nothing_that_follows() {
     let view = |t: f32| scene().with(ball(t).named(("ball", (10.0 * t) as u32))).with(tone(100));

@@ -83,3 +83,30 @@ pub fn assert_smooth(audio: &Audio) {
 pub fn assert_near(found: f32, expected: f32, tolerance: f32) {
     assert!((found - expected).abs() <= tolerance, "{found} is not {expected} ± {tolerance}");
 }
+
+/// The samples at which something happened to the nodes that match a pattern.
+pub fn times<State, Msg: 'static>(
+    sim: &Sim<State, Msg>,
+    pattern: &str,
+    kind: Happened,
+) -> Vec<u64> {
+    in_samples(sim.trace().only(pattern).kind(kind).times())
+}
+
+pub fn fired<State, Msg: 'static>(sim: &Sim<State, Msg>, pattern: &str) -> Vec<u64> {
+    times(sim, pattern, Happened::Fired)
+}
+
+pub fn night<Msg>() -> Scene<Msg> {
+    scene().background(Color::BLACK)
+}
+
+pub fn ball(x: f32) -> Shape {
+    sphere(1.0).at([x, 0.0, -5.0]).paint(Color::WHITE)
+}
+
+/// The mean of the green channel.
+pub fn brightness<State, Msg: 'static>(sim: &mut Sim<State, Msg>) -> f32 {
+    let picture = sim.picture(48, 32).unwrap();
+    picture.pixels().iter().map(|pixel| f32::from(pixel[1])).sum::<f32>() / (48.0 * 32.0)
+}

@@ -7,10 +7,6 @@ use sonorama::prelude::*;
 
 use crate::support::*;
 
-fn fired(sim: &Sim<u32, u32>) -> Vec<u64> {
-    in_samples(sim.trace().kind(Happened::Fired).times())
-}
-
 #[test]
 fn a_metro_fires_on_arrival_and_rounds_each_tick_once() {
     let mut sim = diary(|_| scene().with(metro("third", 100.4 / 48_000.0, |tick| tick)));
@@ -35,7 +31,7 @@ fn a_changed_period_keeps_the_fraction_of_the_cycle() {
     sim.run(0.25);
     step(&mut sim, 1, 0.5);
     // Three quarters of the new period are left.
-    assert_eq!(fired(&sim), [0, 19_200, 28_800]);
+    assert_eq!(fired(&sim, "beat"), [0, 19_200, 28_800]);
 }
 
 #[test]
@@ -62,7 +58,7 @@ fn a_changed_delay_counts_from_the_arrival_and_fires_at_once_if_that_is_past() {
         let mut sim = steps(view);
         sim.run(0.5);
         step(&mut sim, 1, 1.0);
-        assert_eq!(fired(&sim), [expected]);
+        assert_eq!(fired(&sim, "bell"), [expected]);
     }
 }
 
@@ -101,7 +97,7 @@ fn a_timer_that_arrives_fires_in_a_further_round_of_the_same_instant() {
     let mut sim =
         steps(|step| scene().with((step < 5).then(|| after(("go", step), 0.0, move |_| step + 1))));
     sim.run(1.0);
-    assert_eq!((fired(&sim), problems(&sim)), (vec![0; 5], vec![]));
+    assert_eq!((fired(&sim, "go"), problems(&sim)), (vec![0; 5], vec![]));
 }
 
 #[test]
@@ -207,7 +203,7 @@ fn quit_fades_all_sound_and_ends_the_messages() {
     assert!(sim.has_quit());
     assert_smooth(&joined(&heard));
     assert!(!heard[2].span(..0.01).is_silent() && heard[2].span(0.06..).is_silent());
-    assert_eq!(fired(&sim), [0, 14_400, 28_800]);
+    assert_eq!(fired(&sim, "beat"), [0, 14_400, 28_800]);
 }
 
 #[test]

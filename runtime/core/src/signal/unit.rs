@@ -14,6 +14,11 @@ use super::{Edge, RATE, ROW, Row, tame};
 /// Added to what a filter takes, so that its state never decays into the slow denormal numbers.
 const HISS: f64 = 1e-20;
 
+/// Takes that out again, with the last of a tail, so that a filter's silence is not true.
+fn hush(value: f64) -> f64 {
+    if value.abs() < 1e-14 { 0.0 } else { value }
+}
+
 /// One unit's part in a run.
 pub(super) struct Run<'a> {
     /// Its first input, to be overwritten with its output.
@@ -161,12 +166,12 @@ impl Unit {
                 let (q, mut y) = (tame(others[1][n]).clamp(0.05, 100.0), [0.0]);
                 filter.tick(&[tame(x) + HISS, hertz, q].map(|input| input as f32), &mut y);
                 // fundsp's band rises with its Q.
-                f64::from(y[0]) / if *pass == Pass::Bandpass { q } else { 1.0 }
+                hush(y[0].into()) / if *pass == Pass::Bandpass { q } else { 1.0 }
             }),
             Unit::Iir { b, a, state } => each(run.out, |n, x| {
-                let (b, a, x) = (&others[..*b], &others[*b..][..*a], tame(x) + HISS);
+                let (b, a, x) = (&others[..*b], &others[*b..][..*a], tame(x));
                 let at = |rows: &[Row], k: usize| rows.get(k).map_or(0.0, |row| row[n]);
-                let y = tame(at(b, 0) * x + state[0]);
+                let y = hush(tame(at(b, 0) * x + state[0]));
                 for k in 1..state.len() {
                     state[k - 1] = state[k] + at(b, k) * x - at(a, k - 1) * y;
                 }

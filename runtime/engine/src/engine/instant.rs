@@ -29,8 +29,7 @@ impl Engine {
         let (mut messages, mut rounds) = (Vec::new(), 0);
         while self.next_instant() == Some(now) {
             if rounds == ROUNDS {
-                self.put_off();
-                break;
+                return self.put_off();
             }
             let fired = self.gather(&mut messages);
             rounds += u32::from(fired || !messages.is_empty());
@@ -38,8 +37,8 @@ impl Engine {
                 messages.drain(..).for_each(|message| app.update(message));
                 self.reconcile(Some(app.view()));
             }
+            self.tidy();
         }
-        self.tidy();
     }
 
     /// The messages of one round: outside events as they came, timers by name, then the frame.

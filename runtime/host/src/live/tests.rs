@@ -148,7 +148,18 @@ fn the_callback_neither_allocates_nor_frees_while_voices_start_and_stop() {
     let churn = |n: u64| {
         let made = Voice::ALL.map(|voice| sound((format!("{voice:?}"), n), voice).cut());
         let crowd = (0..n % 5 * 20).map(|car| sound(("car", car), Voice::Engine).volume(0.1));
-        group("all").with_all(made).with_all(crowd).with(horn().named(("car", n)))
+        let wave =
+            (0..n % 3).fold(saw(99.0 + n as f64), |wave, _| wave.lowpass(900.0, 1.0).delay(0.01));
+        let signals = [
+            sound("held", 0.1 * wave).volume(adsr(0.1, 0.1, 0.5, 0.1)),
+            sound(("note", n), noise() * decay(0.01)),
+        ];
+        group("all")
+            .paused(n % 7 == 5)
+            .with_all(signals)
+            .with_all(made)
+            .with_all(crowd)
+            .with(horn().named(("car", n)))
     };
     for rate in [48_000, 44_100] {
         let run = live(beats(0.04, 25, churn), &[(0.0..f64::MAX, rate)], Duration::ZERO);
@@ -214,6 +225,17 @@ fn after_a_stall_in_view_sound_waits_and_no_backlog_fires() {
     let played = Audio::new(run.record.streams[0].clone());
     assert!(played.span(1.2..1.6).is_silent() && played.span(2.2..2.4).level() > -20.0);
     assert_eq!(played.clicks(), []);
+}
+
+#[test]
+fn timers_that_cannot_be_kept_up_with_slow_time_and_starve_no_frames() {
+    let slow = |_| {
+        std::thread::sleep(Duration::from_millis(12));
+        group("none")
+    };
+    let run = live(beats(0.005, 120, slow), &[], Duration::ZERO);
+    assert!(run.state.frames.len() > 20, "{}", run.state.frames.len());
+    assert_eq!(run.record.log.iter().filter(|line| line.contains("cannot keep up")).count(), 1);
 }
 
 #[test]

@@ -1,0 +1,55 @@
+//! Idle timers, and signals as clocks and as voices.
+
+use sonorama::prelude::*;
+
+use crate::{best_of, row};
+
+pub fn run() {
+    let instant = |count: u32| {
+        let view = move |(): &()| {
+            let idle = (0..count).map(|n| after(("idle", n), 1e6, |_| ()));
+            scene().with_all(idle).with(metro("beat", 0.001, |_| ()))
+        };
+        let mut sim = Program::new((), |(), ()| {}, view).sim();
+        best_of(|| sim.run(0.01)) / 10.0
+    };
+    let bare = instant(0);
+    for count in [1000, 10_000, 100_000] {
+        row(&format!("{count} idle timers add"), (instant(count) - bare) * 1e3, "ms to an instant");
+    }
+
+    type OfTime = fn(f32) -> Signal;
+    let clocks: [(&str, OfTime); 3] = [
+        ("a steady impulse as a clock", |_| impulse(4.0)),
+        ("a breathing impulse", |_| impulse(4.0 + 3.0 * sine(0.2))),
+        ("one whose rate `update` changes at every frame", |time| {
+            impulse(4.0 + f64::from(time.sin()))
+        }),
+    ];
+    let empty = share_of_a_core(|_| scene());
+    for (what, signal) in clocks {
+        let share = share_of_a_core(move |time| {
+            scene().with(on_cycle("clock", signal(time), move |_| time))
+        });
+        row(what, (share - empty) * 100.0, "% of a core");
+    }
+    let pad = |n: u32| {
+        let wave = saw(note(40 + n)).lowpass(900.0, 1.0);
+        sound(("pad", n), 0.01 * wave * adsr(0.1, 0.2, 0.5, 0.3))
+    };
+    let share = share_of_a_core(move |_| scene().with_all((0..32).map(pad)));
+    row(
+        "a filtered saw with an envelope, as one of 32 voices",
+        (share - empty) * 100.0 / 32.0,
+        "% of a core",
+    );
+}
+
+/// The seconds that a second takes, with 60 frames in it.
+fn share_of_a_core(view: impl Fn(f32) -> Scene<f32> + Send + 'static) -> f64 {
+    let view = move |time: &f32| view(*time).with(on_frame(|frame| frame.time.seconds() as f32));
+    let mut sim = Program::new(0.0, |time, now| *time = now, view).sim();
+    let seconds = best_of(|| sim.run(1.0));
+    assert!(sim.problems().is_empty());
+    seconds
+}
