@@ -166,6 +166,7 @@ fn what_goes_while_paused_is_never_heard_again() {
     });
     step(&mut sim, 0, 0.1);
     step(&mut sim, 1, 0.1);
+    assert_eq!(sim.heard("wind").unwrap().gain, 0.0);
     assert!(step(&mut sim, 2, 1.0).is_silent());
 }
 

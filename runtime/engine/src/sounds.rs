@@ -154,8 +154,12 @@ impl Sounds {
         }
     }
 
+    /// One that is paused has no volume.
     pub fn named(&self) -> impl Iterator<Item = (&Path, Voice, Tone)> {
-        self.named.iter().map(|(_, sound, playing)| (&playing.path, sound.voice, playing.tone))
+        self.named.iter().map(|(_, sound, playing)| {
+            let volume = if playing.paused { 0.0 } else { playing.tone.volume };
+            (&playing.path, sound.voice, Tone { volume, ..playing.tone })
+        })
     }
 
     /// Fades all that can be heard, ringing strikes and slow fades too.

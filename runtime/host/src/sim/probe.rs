@@ -8,7 +8,8 @@ use super::Sim;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Heard {
-    /// Its volume, times what distance leaves of it.
+    /// Its volume, times what distance leaves of it, or 0 while it is paused. A volume that is a
+    /// signal counts as 1.
     pub gain: f32,
     /// A unit vector towards it from the listener's head: +X is right, +Y is up and −Z is ahead.
     /// It is zero for a sound that is placeless, or exactly at the listener.
