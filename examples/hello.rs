@@ -24,6 +24,11 @@ fn view(angle: &f32) -> Scene<Frame> {
         .with(on_frame(|frame| frame))
 }
 
+/// The program, for `main` and for tests.
+pub fn program() -> Program<f32, Frame> {
+    Program::new(0.0, update, view).title("Hello")
+}
+
 fn main() {
-    Program::new(0.0, update, view).title("Hello").main()
+    program().main()
 }
