@@ -45,3 +45,12 @@ fn it_sounds_the_same_however_the_time_is_divided() {
     assert!(apart.fold(0.0, f32::max) < 1e-5);
     assert!(whole == game::program().sim().listen(5.0));
 }
+
+#[test]
+fn the_cars_stand_on_the_grid_during_the_countdown() -> Result<(), sonorama::Error> {
+    let mut sim = game::program().sim();
+    sim.run(1.5);
+    assert!(sim.state().cars.iter().all(|car| car.speed() == 0.0));
+    sim.picture(160, 90)?.assert_snapshot("race");
+    Ok(())
+}
