@@ -52,7 +52,7 @@ fn spark(n: u64) -> Group<Msg> {
     group(("spark", n))
         .at([place.x, place.y, 0.0])
         .with(sphere(0.2).paint(Color::hex(0xfff3d6)).named("glint"))
-        .with(sound("ping", 0.1 * sine(pitch) * adsr(0.002, 0.2, 0.0, 0.0)).struck())
+        .with(sound("ping", 0.1 * sine(pitch) * decay(0.2).attack(0.002)).struck())
         .lasting(1.0)
 }
 
@@ -65,7 +65,7 @@ fn view(dial: &Dial) -> Scene<Msg> {
         .on_reach(4, |_| Msg::Phase(1))
         .on_reach(8, |_| Msg::Phase(2));
     let pitch = note(PHASES[dial.phase].1[dial.count as usize % 4]);
-    let pluck = 0.5 * triangle(pitch) * adsr(0.004, 0.7, 0.0, 0.0);
+    let pluck = 0.5 * triangle(pitch) * decay(0.7).attack(0.004);
     scene()
         .eye([0.0, 0.0, 7.0])
         .background(Color::hex(0x151a30))

@@ -23,7 +23,7 @@ const KIT: [Drum; 3] = [
         name: "kick",
         rhythm: euclid(5, 16),
         paint: Color::hex(0xff6b57),
-        voice: || 0.6 * sine(48.0 + 130.0 * decay(0.07)) * adsr(0.006, 0.45, 0.0, 0.0),
+        voice: || 0.6 * sine(48.0 + 130.0 * decay(0.07)) * decay(0.45).attack(0.006),
     },
     Drum {
         name: "snare",

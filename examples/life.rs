@@ -76,7 +76,7 @@ fn view(life: &Life) -> Scene<Msg> {
     // Each half as many cells again is two steps up a pentatonic scale.
     let step = (5.0 * (life.cells.len() as f32 / 5.0).max(1.0).ln()) as usize;
     let pitch = note(45 + 12 * (step / 5) + [0, 3, 5, 7, 10][step % 5]);
-    let pluck = 0.25 * triangle(pitch) * adsr(0.008, 0.25, 0.0, 0.0);
+    let pluck = 0.25 * triangle(pitch) * decay(0.25).attack(0.008);
     scene()
         .eye([0.0, 23.0, 15.0])
         .look_at([0.0, 0.0, 2.0])

@@ -51,7 +51,7 @@ fn update(player: &mut Player, msg: Msg) {
 fn pillar(&(tick, hertz): &(Tick, f64)) -> Group<Msg> {
     let octaves = (hertz / note("A2")).log2() as f32;
     let paint = Color::oklch(0.74, 0.14, 3.9 + 1.5 * octaves);
-    let pluck = sine(hertz + 3.0 * hertz * decay(0.6) * sine(hertz)) * adsr(0.01, 0.9, 0.0, 0.0);
+    let pluck = sine(hertz + 3.0 * hertz * decay(0.6) * sine(hertz)) * decay(0.9).attack(0.01);
     group(("note", tick.index))
         .at([1.5 * (tick.beat % 8.0) as f32 - 5.8, 0.0, 0.0])
         .with(cuboid(0.12, 2.0 * octaves, 0.5).at([0.0, octaves, 0.0]).paint(paint).named("pillar"))

@@ -72,7 +72,7 @@ fn view(stage: &Stage) -> Scene<Msg> {
     let bell = group("bell")
         .at([0.0, 4.0, 0.0])
         .with(sphere(0.5).paint(Color::hex(0xffedc2)).named("moon"))
-        .with(sound("chime", chime * adsr(0.01, 2.5, 0.0, 0.0)).struck());
+        .with(sound("chime", chime * decay(2.5).attack(0.01)).struck());
     scene()
         .eye([0.0, 2.4, 7.5])
         .look_at([0.0, 1.9, 0.0])

@@ -40,15 +40,14 @@ fn bead(age: f64, radius: f32, z: f32) -> Shape {
 
 fn view(spiral: &Spiral) -> Scene<Msg> {
     let tick = |cue: &Cue| {
-        let click = 0.1 * sine(note("A5")) * adsr(0.01, 0.07, 0.0, 0.0);
+        let click = 0.1 * sine(note("A5")) * decay(0.07).attack(0.01);
         group(cue.name())
             .with(bead(cue.age(spiral.now), 0.08, 0.3).paint(Color::hex(0x7fd4ff)))
             .with(sound("click", click).struck().at([-1.0, 0.0, 6.0]))
     };
     let breath = |cue: &Cue<f32>| {
         // The faster the clock, the higher the overtone of A and the yellower the bead.
-        let pluck =
-            0.2 * sine(note("A1") * f64::from(cue.item.round())) * adsr(0.015, 0.5, 0.0, 0.0);
+        let pluck = 0.2 * sine(note("A1") * f64::from(cue.item.round())) * decay(0.5).attack(0.015);
         let paint = Color::hex(0xff4f7b).mix(Color::hex(0xffd166), (cue.item - 2.0) / 10.0);
         group(cue.name())
             .with(bead(cue.age(spiral.now), 0.17, 0.0).paint(paint))

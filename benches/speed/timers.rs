@@ -18,6 +18,19 @@ pub fn run() {
         row(&format!("{count} idle timers add"), (instant(count) - bare) * 1e3, "ms to an instant");
     }
 
+    for count in [500, 2000, 8000] {
+        let spark = move |n: u32| {
+            sphere(1.0).named(("spark", n)).lasting(2.0 * f64::from(n) / f64::from(count))
+        };
+        let view = move |(): &()| scene::<()>().with_all((0..count).map(spark));
+        let seconds = best_of(|| Program::new((), |(), ()| {}, view).sim().run(2.5));
+        row(
+            &format!("{count} lasting shapes that end one by one"),
+            seconds / 2.5 * 100.0,
+            "% of a core",
+        );
+    }
+
     type OfTime = fn(f32) -> Signal;
     let clocks: [(&str, OfTime); 3] = [
         ("a steady impulse as a clock", |_| impulse(4.0)),

@@ -237,3 +237,22 @@ fn a_gliding_group_carries_its_sounds_the_same_at_any_frame_rate() {
         "{sides:?}"
     );
 }
+
+#[test]
+fn a_group_that_pauses_itself_holds_its_own_lifetime() {
+    let mut sim =
+        steps(|step| scene().with(group("game").with(tone(100)).lasting(1.0).paused(step == 1)));
+    for (n, seconds) in [(0, 0.5), (1, 2.0), (0, 1.0)] {
+        step(&mut sim, n, seconds);
+    }
+    assert_eq!(times(&sim, "tone", Happened::Faded), [144_000]);
+}
+
+#[test]
+fn each_of_many_lasting_nodes_ends_on_its_own_sample() {
+    let spark =
+        |n: u32| sound(("spark", n), Voice::Wind).volume(0.0).lasting(f64::from(n * 7) / 48e3);
+    let mut sim = steps(move |_| scene().with_all((1..=500).map(spark)));
+    sim.run(0.1);
+    assert_eq!(times(&sim, "spark", Happened::Faded), (1..=500).map(|n| n * 7).collect::<Vec<_>>());
+}

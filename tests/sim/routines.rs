@@ -127,3 +127,29 @@ fn a_routine_that_spins_or_waits_for_the_wrong_thing_is_a_problem_and_no_hang() 
         sim.problems()
     );
 }
+
+#[test]
+fn a_loop_on_a_condition_or_a_grid_goes_round_once_for_each() {
+    let mut sim = steps(|step| {
+        let clearing = routine("clear", step, |conductor: Conductor<u32, u32>| async move {
+            loop {
+                conductor.until(|step| *step == 1).await;
+                conductor.send(0);
+            }
+        });
+        let barring = routine("bar", (), |conductor: Conductor<(), u32>| async move {
+            loop {
+                conductor.quantise(bars(1.0)).await;
+                conductor.send(2);
+            }
+        });
+        scene().with_all([clearing, barring])
+    });
+    sim.run(1.0);
+    step(&mut sim, 1, 3.5);
+    assert_eq!(
+        (fired(&sim, "clear"), fired(&sim, "bar")),
+        (vec![48_000], vec![0, 96_000, 192_000])
+    );
+    assert_eq!(problems(&sim), [""; 0]);
+}

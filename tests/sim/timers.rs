@@ -240,3 +240,29 @@ fn no_timer_is_more_than_a_sample_from_true_after_an_hour() {
         assert!(times.len() == 5143 && worst <= 1.0, "{name}: {} ticks, {worst}", times.len());
     }
 }
+
+#[test]
+fn what_arrives_on_a_tick_of_its_own_grid_starts_there() {
+    for grid in [beats(1.0 / 7.0), Interval::from(1.0 / 7.0)] {
+        let mut sim = steps(move |count| {
+            let hit = (count > 0).then(|| click(("hit", count)).quantise(grid));
+            scene().tempo(97.0).with(hit).with(metro("beat", grid, move |_| count + 1))
+        });
+        sim.run(3.0);
+        assert_eq!(times(&sim, "hit", Happened::Struck), fired(&sim, "beat"));
+    }
+}
+
+#[test]
+fn a_bar_that_is_already_too_long_ends_with_its_beat() {
+    let mut sim = steps(|step| {
+        scene().tempo(tempo(60.0).bar([4, 1][step as usize])).with(metro(
+            "bar",
+            bars(1.0),
+            move |_| step,
+        ))
+    });
+    sim.run(2.5);
+    step(&mut sim, 1, 2.0);
+    assert_eq!(fired(&sim, "bar"), [0, 144_000, 192_000]);
+}

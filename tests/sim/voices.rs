@@ -294,3 +294,23 @@ fn wild_signals_stay_within_full_scale_and_harm_no_later_sound() {
     assert!(sim.listen(0.3).span(0.2..).is_silent());
     assert_eq!(problems(&sim), [""; 0]);
 }
+
+#[test]
+fn a_shaping_function_that_changes_at_every_frame_glides() {
+    let mut sim =
+        film(|t| scene().with(beside(sine(110.0).shape(|x| x * (0.2 + 0.2 * t.min(1.0))))));
+    let heard = sim.listen(1.5);
+    assert_smooth(&heard);
+    assert_near(heard.span(0.1..0.9).pitch().unwrap(), 110.0, 0.1);
+    assert_near(heard.span(1.1..).peak(), 20.0 * 0.4_f32.log10(), 0.01);
+}
+
+#[test]
+fn a_delay_that_outgrows_its_line_keeps_what_was_in_it() {
+    let mut sim =
+        steps(|step| scene().with(beside(0.5 * sine(100.0).delay([0.98, 1.01][step as usize]))));
+    sim.run(1.5);
+    let heard = step(&mut sim, 1, 1.0);
+    assert_smooth(&heard);
+    assert_near(heard.span(0.1..0.5).peak(), -6.02, 0.01);
+}

@@ -182,3 +182,37 @@ fn a_source_that_cannot_work_is_a_problem() {
     );
     assert!(sim.trace().is_empty());
 }
+
+#[test]
+fn a_gate_keeps_its_fraction_at_a_new_rate() {
+    let mut sim = steps(|step| {
+        scene().with(gate("gate", 1.0.into(), [0.5, 10.0][step as usize], move |_| step))
+    });
+    sim.run(1.0);
+    step(&mut sim, 1, 0.2);
+    assert_eq!(fired(&sim, "gate"), [0, 50_400, 55_200]);
+}
+
+#[test]
+fn a_cycle_can_run_backwards_or_start_part_way_and_a_new_table_does_not_restart_it() {
+    let mut sim = film(|t| {
+        scene()
+            .with(on_cycle("back", impulse(-2.0), move |_| t))
+            .with(on_cycle("late", phasor(2.0).phase(0.25), move |_| t))
+            .with(on_cycle("shaped", phasor(2.0).shape(|x| x * t), move |_| t))
+    });
+    sim.run(0.9);
+    assert_eq!(
+        ["back", "late", "shaped"].map(|name| fired(&sim, name)),
+        [[0, 24_000], [18_000, 42_000], [0, 24_000]]
+    );
+}
+
+#[test]
+fn a_counter_can_start_in_step_with_its_impulse() {
+    let mut sim = diary(|_| {
+        scene().with(counter("bar", impulse(4.0), 3).starting(2).on_count(|it| it.value))
+    });
+    sim.run(1.0);
+    assert_eq!(*sim.state(), [0, 1, 2, 0]);
+}

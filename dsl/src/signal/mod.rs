@@ -96,18 +96,14 @@ impl Signal {
         &self.ops
     }
 
-    /// Its numbers, in order.
-    #[doc(hidden)]
-    pub fn numbers(&self) -> impl Iterator<Item = f64> {
-        self.ops
-            .iter()
-            .filter_map(|op| if let Op::Number(number) = op { Some(*number) } else { None })
-    }
-
-    /// Whether only numbers differ.
+    /// Whether only numbers and tables differ.
     #[doc(hidden)]
     pub fn has_structure_of(&self, other: &Signal) -> bool {
-        let alike = |pair| matches!(pair, (&Op::Number(_), &Op::Number(_))) || pair.0 == pair.1;
+        let alike = |pair: (&Op, &Op)| match pair {
+            (Op::Number(_), Op::Number(_)) => true,
+            (Op::Table(mine), Op::Table(theirs)) => mine.len() == theirs.len(),
+            (mine, theirs) => mine == theirs,
+        };
         self.ops.len() == other.ops.len() && self.ops.iter().zip(&other.ops).all(alike)
     }
 
@@ -124,7 +120,11 @@ impl Signal {
             Op::Binary(Binary::Div | Binary::Pow) | Op::Abs | Op::Saturate | Op::Delay(_) => {
                 inputs[0]
             }
-            Op::Polynomial(_) | Op::Table(_) | Op::Filter(_) | Op::Iir(..) => inputs[0],
+            Op::Filter(_) | Op::Iir(..) => inputs[0],
+            Op::Polynomial(_) => inputs[0] && inputs.get(1) != Some(&false),
+            Op::Table(table) => {
+                inputs[0] && table.get(table.len() / 2).is_none_or(|y| y.abs() < 1e-6)
+            }
             _ => false,
         });
         dies == Some(true) && self.ops.contains(&Op::Envelope)
@@ -151,9 +151,9 @@ impl Signal {
                     Some("given `iir` coefficients that make a stable filter")
                 }
                 Op::Bad(Mistake::LongDelay) | Op::Delay(17..) => Some("delayed by 0 to 16 seconds"),
-                Op::Bad(Mistake::Misplaced) => {
-                    Some("given `phase`, `reset` or `parameter` straight after what takes it")
-                }
+                Op::Bad(Mistake::Misplaced) => Some(
+                    "given `phase`, `reset`, `attack` or `parameter` straight after what takes it",
+                ),
                 Op::Bad(Mistake::Table) => {
                     Some("shaped by a function that is a number from −1 to 1")
                 }
@@ -260,6 +260,8 @@ mod tests {
         assert!(!(saw(99.0) * envelope() + noise()).dies());
         assert!(!saw(99.0).lowpass(500.0 * envelope(), 1.0).dies());
         assert!(!(saw(99.0) * 0.0).dies());
+        assert!(envelope().shape(f32::sin).polynomial(&[0.0, 2.0]).dies());
+        assert!(!envelope().shape(f32::cos).dies() && !envelope().polynomial(&[0.1, 2.0]).dies());
     }
 
     #[test]

@@ -40,6 +40,11 @@ impl Signal {
         })
     }
 
+    /// Makes an envelope take this many seconds to rise: `decay(0.3).attack(0.002)`.
+    pub fn attack(self, seconds: impl Into<Signal>) -> Signal {
+        self.replacing(seconds.into(), |op| (*op == Op::Envelope).then_some(0))
+    }
+
     /// Gives a value to a named parameter of a hand-written graph.
     pub fn parameter(self, name: &str, value: impl Into<Signal>) -> Signal {
         let (Op::Graph(mut graph), mut inputs) = self.split() else {
@@ -135,7 +140,7 @@ impl Signal {
     }
 
     /// Passes it through a function, which is sampled here at 513 points from −1 to 1. An input
-    /// beyond those is held to them.
+    /// beyond those is held to them. A changed function glides, as a number does.
     pub fn shape(self, function: impl Fn(f32) -> f32) -> Signal {
         let point = |n: u16| function(2.0 * f32::from(n) / f32::from(POINTS - 1) - 1.0);
         match (0..POINTS).map(|n| Some(point(n)).filter(|y| y.is_finite())).collect() {

@@ -13,7 +13,7 @@ use super::{Handler, Kind, Source};
 use crate::check::Fault;
 use crate::time::clock::{Deadline, Mark, Moment};
 use crate::tree::Message;
-use crate::{Interval, Name, Tick};
+use crate::{Interval, Name, Tick, Time};
 
 /// The kind of a [`routine`]. Its closure takes a [`Message`]. Two are equal if their inputs are.
 #[derive(Clone)]
@@ -70,6 +70,8 @@ pub struct Desk {
     pub deadlines: Vec<Deadline>,
     /// Whether it also waits for a new input.
     pub watching: bool,
+    /// When it last waited for a grid, and for which.
+    pub quantised: Option<(Time, Interval)>,
     /// Why it cannot go on.
     pub fault: Option<Fault>,
 }
@@ -153,15 +155,21 @@ impl<In: Clone + 'static, Msg: 'static> Conductor<In, Msg> {
         self.reach(intervals.map(|interval| mark.after(interval)), fault).await;
     }
 
-    /// Waits for the next multiple of `grid` on the clock, such as `bars(1.0)`, which may be now.
+    /// Waits for the next multiple of `grid` on the clock, such as `bars(1.0)`. That may be now,
+    /// but is never the same one twice.
     pub async fn quantise(&self, grid: impl Into<Interval>) {
-        let (grid, mark) = (grid.into(), self.desk.borrow().mark);
-        self.reach([mark.next_multiple(grid); 2], grid.as_period("quantise")).await;
+        let (grid, now) = (grid.into(), self.desk.borrow().now);
+        let deadline =
+            now.next_multiple(grid, self.desk.borrow().quantised != Some((now.local(), grid)));
+        self.reach([deadline; 2], grid.as_period("quantise")).await;
+        let desk = &mut *self.desk.borrow_mut();
+        desk.quantised = Some((desk.now.local(), grid));
     }
 
-    /// Waits until the input passes a test, which may be at once. The test is run only when the
-    /// input changes.
+    /// Waits until the input passes a test, which may be in this instant, once `update` and `view`
+    /// have run. After that the test is run only when the input changes.
     pub async fn until(&self, test: impl Fn(&In) -> bool) {
+        self.wait(0.0).await;
         poll_fn(|_| {
             let passed = self.read(&test);
             self.desk.borrow_mut().watching |= !passed;

@@ -43,6 +43,8 @@ pub struct Counter {
     #[doc(hidden)]
     pub modulo: u64,
     #[doc(hidden)]
+    pub start: u64,
+    #[doc(hidden)]
     pub marks: Box<[u64]>,
 }
 
@@ -106,8 +108,9 @@ macro_rules! watchers {
 }
 
 watchers! {
-    /// Sends a message at the start of each cycle of the signal's outermost oscillator: on arrival,
-    /// at each wrap of its phase, and at each reset.
+    /// Sends a message at the start of each cycle of the signal's outermost oscillator, which is
+    /// wherever its phase is 0 or wraps. Unless it has a `phase`, that is also on arrival and at each
+    /// reset.
     on_cycle() Cycle Pulse;
     /// Sends a message each time that the signal becomes true, also at its very first sample.
     trigger() Trigger Pulse;
@@ -139,12 +142,19 @@ impl<Msg> Source<Msg, Watcher> {
 /// let bar = counter("bar", impulse(2.0), 4).on_count(|count| Some(count.value)).on_wrap(|_| None);
 /// ```
 pub fn counter<Msg>(name: impl Into<Name>, signal: Signal, modulo: u64) -> Source<Msg, Counter> {
-    let kind = Counter { signal, reset: None, modulo, marks: Box::default() };
+    let kind = Counter { signal, reset: None, modulo, start: 0, marks: Box::default() };
     Source::new(Some(name.into()), kind, Handler::default())
 }
 
 /// At one sample their messages come in this order: count, wrap, reach.
 impl<Msg: 'static> Source<Msg, Counter> {
+    /// Its value before the first count. An `impulse` is true at once, so with `modulo - 1` here
+    /// that counts as 0, in step with other signals.
+    pub fn starting(mut self, value: u64) -> Self {
+        self.kind.start = value;
+        self
+    }
+
     /// Sets it to 0 each time that `trigger` becomes true. That is no wrap, and it overrules a
     /// count at the same sample.
     pub fn reset(mut self, trigger: Signal) -> Self {
@@ -229,6 +239,7 @@ impl Kind for Counter {
 
     fn describe(&self, line: &mut Line) {
         line.word(&self.signal).add("modulo", self.modulo).some("reset", self.reset.as_deref());
+        line.unless("starting", self.start, 0);
     }
 
     fn fault(&self) -> Option<Fault> {

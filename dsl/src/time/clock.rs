@@ -57,8 +57,11 @@ impl Clock {
         }
         let local = self.local(now).samples() as f64;
         if tempo.bar != self.tempo.bar {
-            let bar = self.bar_of(self.snapped_beat(local)).floor();
-            (self.downbeat, self.tempo.bar) = ((bar, self.beat_of(bar)), tempo.bar);
+            let beat = self.snapped_beat(local);
+            let bar = self.bar_of(beat).floor();
+            // A bar that is already longer than that ends with its present beat.
+            let began = self.beat_of(bar).max(beat.ceil() - f64::from(tempo.bar));
+            (self.downbeat, self.tempo.bar) = ((bar, began), tempo.bar);
         }
         if tempo.bpm != self.tempo.bpm {
             let done = ((local - self.origin) / (self.tempo.glide * RATE)).min(1.0);
@@ -169,12 +172,6 @@ impl Mark {
     pub fn since(&self, earlier: &Mark, length: Interval) -> f64 {
         (self.0[length.unit as usize] - earlier.0[length.unit as usize]) / length.amount
     }
-
-    /// The first multiple of `grid` that is not before it.
-    pub fn next_multiple(&self, grid: Interval) -> Deadline {
-        let count = (self.0[grid.unit as usize] / grid.amount - 1e-9).ceil();
-        Deadline(grid * count)
-    }
 }
 
 impl Deadline {
@@ -219,6 +216,17 @@ impl Moment {
             }
             None => None,
         }
+    }
+
+    /// The first multiple of `grid` that falls on a later sample, or on this one if `now_too`.
+    pub fn next_multiple(&self, grid: Interval, now_too: bool) -> Deadline {
+        let count = (self.mark().0[grid.unit as usize] / grid.amount).round();
+        let first = if now_too { self.local() } else { self.local().next() };
+        let is_past = match self.local_at(Deadline(grid * count)) {
+            Some(local) => nearest(local) < first,
+            None => count * grid.amount < (self.frames + u64::from(!now_too)) as f64,
+        };
+        Deadline(grid * (count + f64::from(is_past)))
     }
 
     /// Whether a deadline is now or past.

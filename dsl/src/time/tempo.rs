@@ -28,7 +28,8 @@ impl Tempo {
     /// That of a scene that sets none.
     pub const DEFAULT: Tempo = tempo(120.0);
 
-    /// Beats in a bar. A new number counts from the start of the present bar.
+    /// Beats in a bar. A new number counts from the start of the present bar, which ends no sooner
+    /// than the present beat.
     pub fn bar(self, beats: u32) -> Tempo {
         Tempo { bar: beats, ..self }
     }

@@ -126,7 +126,12 @@ impl Scopes {
         self.enter(self.root, tree.root.lists(), visitor, problems);
     }
 
-    /// Adds a guest to the last walk. It must be in each walk until it is evicted.
+    /// Moves the last walk on in time, for the guests that are hosted or evicted next.
+    pub fn go_on(&mut self, when: When) {
+        self.when = Some(when);
+    }
+
+    /// Adds a guest to the last walk. It must be in each new walk until it is evicted.
     pub fn host(&mut self, guest: &Guest, visitor: &mut impl Visitor, problems: &mut Problems) {
         let pin = || self.heads.pin(self.root_head.clone(), ());
         let id = *self.guests.entry(guest.number).or_insert_with(pin);

@@ -1,10 +1,10 @@
 //! Nodes that are `lasting` or `quantise`d. Each lives as a guest, apart from its name.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use sonorama_core::{Family, Guest, Id, Keyed, Problems, Scope, Scopes, Table};
-use sonorama_dsl::tree::{Life, Lists, Mark, Moment, Node, SourceNode};
+use sonorama_dsl::tree::{Clock, Life, Lists, Moment, Node, SourceNode};
 use sonorama_dsl::{Shape, Sound, Time};
 
 /// Seconds for which a group still carries a guest that has ended, if no fade says.
@@ -26,11 +26,14 @@ pub(crate) struct Lifetimes {
 struct Stays {
     by_number: BTreeMap<u64, Stay>,
     issued: u64,
+    /// When each next begins or ends.
+    agenda: BTreeSet<(Time, u64)>,
 }
 
 /// What a stay needs in this walk.
 pub(crate) enum Turn {
-    Waits,
+    /// It has not begun, or is only for the renderer.
+    Nothing,
     Lives(Box<Guest>),
     Leaves,
 }
@@ -41,9 +44,15 @@ struct Stay {
     /// Its group, until that goes.
     home: Option<Id>,
     named: bool,
+    /// Whether the renderer, and the engine, have anything to find in it.
     drawn: bool,
-    arrived: Mark,
-    /// By its group's clock.
+    hosted: bool,
+    arrived: Moment,
+    /// Its entry in the agenda.
+    due: Option<Time>,
+    /// It stands still with its group's, and also while it is itself a paused group.
+    clock: Clock,
+    /// By that clock.
     began: Option<Time>,
     ended: Option<Time>,
 }
@@ -54,6 +63,7 @@ struct Terms {
     fade: Option<f64>,
     /// It fires once, and needs no name to do that.
     rings: bool,
+    paused: bool,
 }
 
 /// A family whose nodes can have a life of their own.
@@ -67,7 +77,7 @@ trait Timed: Keyed {
 impl Timed for Shape {
     fn terms(&self) -> Terms {
         let life = Life { lasting: self.lasting.map(f64::from), quantise: None };
-        Terms { life, fade: self.fade.map(f64::from), rings: false }
+        Terms { life, fade: self.fade.map(f64::from), rings: false, paused: false }
     }
 
     fn alone(&self) -> Lists {
@@ -78,7 +88,7 @@ impl Timed for Shape {
 impl Timed for Sound {
     fn terms(&self) -> Terms {
         let rings = self.voice.is_struck() && !self.cut && self.life.lasting.is_none();
-        Terms { life: self.life, fade: self.fade, rings }
+        Terms { life: self.life, fade: self.fade, rings, paused: false }
     }
 
     fn alone(&self) -> Lists {
@@ -89,7 +99,7 @@ impl Timed for Sound {
 
 impl Timed for SourceNode {
     fn terms(&self) -> Terms {
-        Terms { life: self.life, fade: Some(0.0), rings: false }
+        Terms { life: self.life, fade: Some(0.0), rings: false, paused: false }
     }
 
     fn alone(&self) -> Lists {
@@ -100,7 +110,7 @@ impl Timed for SourceNode {
 impl Timed for Node {
     fn terms(&self) -> Terms {
         // What is in it stays where it was when it goes, as for any group.
-        Terms { life: self.head.life, fade: Some(0.0), rings: false }
+        Terms { life: self.head.life, fade: Some(0.0), rings: false, paused: self.head.paused }
     }
 
     fn alone(&self) -> Lists {
@@ -119,17 +129,38 @@ impl Lifetimes {
         self.groups.reconcile(scope, &lists.groups, visit, log);
     }
 
-    /// Brings the first stay from the number `from` on up to date.
-    pub fn advance(&mut self, from: u64, scopes: &Scopes, now: Time) -> Option<(u64, Turn)> {
-        let (&number, stay) = self.stays.by_number.range_mut(from..).next()?;
-        if stay.advance(scopes, now) {
-            return Some((
-                number,
-                stay.began.map_or(Turn::Waits, |_| Turn::Lives(stay.guest.clone().into())),
-            ));
+    /// The first stay whose number is not below `from`.
+    pub fn first_from(&self, from: u64) -> Option<u64> {
+        self.stays.by_number.range(from..).next().map(|(number, _)| *number)
+    }
+
+    /// The stays that begin or end by `now`, unless one is a group, which can have guests of its own.
+    pub fn lone_due(&self, now: Time) -> Option<Vec<u64>> {
+        let due = self.stays.agenda.iter().take_while(|(due, _)| *due <= now);
+        due.map(|(_, number)| {
+            self.stays.by_number[number].guest.lists.groups.is_empty().then_some(*number)
+        })
+        .collect()
+    }
+
+    /// Brings a stay up to date.
+    pub fn advance(&mut self, number: u64, scopes: &Scopes, now: Time) -> Turn {
+        let Stays { by_number, agenda, .. } = &mut self.stays;
+        let stay = by_number.get_mut(&number).expect("the number is that of a stay");
+        let remains = stay.advance(scopes, now);
+        let due = stay.due(now).filter(|_| remains);
+        if stay.due != due {
+            std::mem::replace(&mut stay.due, due).map(|old| agenda.remove(&(old, number)));
+            agenda.extend(due.map(|due| (due, number)));
         }
-        self.stays.by_number.remove(&number);
-        Some((number, Turn::Leaves))
+        if !remains {
+            by_number.remove(&number);
+            Turn::Leaves
+        } else if stay.began.is_some() && stay.hosted {
+            Turn::Lives(stay.guest.clone().into())
+        } else {
+            Turn::Nothing
+        }
     }
 
     /// The guests that the renderer has to know of, in order of number.
@@ -139,8 +170,8 @@ impl Lifetimes {
     }
 
     /// When one next begins or ends.
-    pub fn next_due(&self, now: Time) -> Option<Time> {
-        self.stays.by_number.values().filter_map(|stay| stay.due(now)).min()
+    pub fn next_due(&self) -> Option<Time> {
+        self.stays.agenda.first().map(|(due, _)| *due)
     }
 
     pub fn has_stays(&self) -> bool {
@@ -159,13 +190,13 @@ impl Lifetimes {
 
 impl Stay {
     fn due(&self, time: Time) -> Option<Time> {
-        let now = Moment { time, clock: self.guest.home.clock, frames: 0 };
         match (self.began, self.ended, self.terms.life) {
             (None, _, Life { quantise: Some(grid), .. }) => {
-                now.due(self.arrived.next_multiple(grid))
+                let now = Moment { time, clock: self.guest.home.clock, frames: 0 };
+                now.due(self.arrived.next_multiple(grid, true))
             }
             (None, ..) => Some(time),
-            (Some(began), None, Life { lasting, .. }) => now.clock.when(began + lasting?),
+            (Some(began), None, Life { lasting, .. }) => self.clock.when(began + lasting?),
             (Some(_), Some(_), _) => None,
         }
     }
@@ -178,9 +209,12 @@ impl Stay {
             None if self.guest.home.clock.is_paused() => return false,
             None => self.home = None,
         }
-        let Terms { life, fade, rings } = self.terms;
-        let (local, wanted) =
-            (self.guest.home.clock.local(now), self.named || life.lasting.is_some());
+        let Terms { life, fade, rings, paused } = self.terms;
+        if paused && !self.named {
+            return false;
+        }
+        self.clock.set(now, paused || self.guest.home.clock.is_paused(), self.clock.tempo());
+        let (local, wanted) = (self.clock.local(now), self.named || life.lasting.is_some());
         let is_due = |stay: &Stay| stay.due(now).is_some_and(|due| due <= now);
         if self.began.is_none() {
             self.began = is_due(self).then_some(local);
@@ -211,11 +245,14 @@ impl<N: Timed> Family<N> for Visit<'_> {
         self.stays.issued += 1;
         let stay = Stay {
             drawn: !(lists.shapes.is_empty() && lists.groups.is_empty()),
+            hosted: lists.shapes.is_empty(),
             guest: Guest { number, home: self.scope.clone(), lists },
             terms: node.terms(),
             home: Some(self.scope.id),
             named: true,
-            arrived: Moment { time: self.now, clock: self.scope.clock, frames: 0 }.mark(),
+            arrived: Moment { time: self.now, clock: self.scope.clock, frames: 0 },
+            due: None,
+            clock: self.scope.clock,
             began: None,
             ended: None,
         };

@@ -17,8 +17,8 @@ const GLIDE_STEP: u64 = 400;
 pub(crate) struct Reconciler {
     pub scopes: Scopes,
     pub families: Families,
-    /// When the same scene next needs another pass.
-    due: Option<Time>,
+    /// When gliding groups next move what they carry.
+    glide_due: Option<Time>,
 }
 
 #[derive(Default)]
@@ -40,33 +40,61 @@ impl Visitor for Families {
 }
 
 impl Reconciler {
+    /// A whole pass.
     pub fn reconcile(&mut self, tree: &Tree, problems: &mut Problems) {
-        let Reconciler { scopes, families, .. } = self;
-        let now = families.out.now;
-        let step =
-            |count: u64| Time::from_samples((now.samples() / GLIDE_STEP + count) * GLIDE_STEP);
-        scopes.walk(tree, When { stamp: now, shown: step(0) }, families, problems);
-
+        self.scopes.walk(tree, self.when(), &mut self.families, problems);
         // A guest's own guests are numbered after it, so they are found in the same pass.
         let mut next = 0;
-        while let Some((number, turn)) = families.lifetimes.advance(next, scopes, now) {
-            match turn {
-                Turn::Waits => {}
-                Turn::Lives(guest) => scopes.host(&guest, families, problems),
-                Turn::Leaves => scopes.evict(number, families, problems),
-            }
+        while let Some(number) = self.families.lifetimes.first_from(next) {
+            self.advance(number, problems);
             next = number + 1;
         }
-
-        let Families { sounds, lifetimes, out, .. } = families;
-        sounds.finish(scopes, out);
-        out.settle();
-        let carries = scopes.is_gliding() && (lifetimes.has_stays() || !sounds.is_empty());
-        self.due = [lifetimes.next_due(now), carries.then(|| step(1))].into_iter().flatten().min();
+        self.glide_due = None;
+        self.finish();
     }
 
+    /// Does what has become [due](Self::due) in a scene that has not changed. Where that is only for
+    /// some nodes to begin or end, the rest are not looked at.
+    pub fn catch_up(&mut self, tree: &Tree, problems: &mut Problems) {
+        let Families { lifetimes, out, .. } = &self.families;
+        match lifetimes.lone_due(out.now).filter(|_| self.glide_due.is_none_or(|due| due > out.now))
+        {
+            Some(numbers) => {
+                self.scopes.go_on(self.when());
+                numbers.into_iter().for_each(|number| self.advance(number, problems));
+                self.finish();
+            }
+            None => self.reconcile(tree, problems),
+        }
+    }
+
+    /// When the same scene next needs attention.
     pub fn due(&self) -> Option<Time> {
-        self.due
+        self.glide_due.into_iter().chain(self.families.lifetimes.next_due()).min()
+    }
+
+    fn when(&self) -> When {
+        let stamp = self.families.out.now;
+        When { stamp, shown: Time::from_samples(stamp.samples() / GLIDE_STEP * GLIDE_STEP) }
+    }
+
+    fn advance(&mut self, number: u64, problems: &mut Problems) {
+        let Reconciler { scopes, families, .. } = self;
+        match families.lifetimes.advance(number, scopes, families.out.now) {
+            Turn::Nothing => {}
+            Turn::Lives(guest) => scopes.host(&guest, families, problems),
+            Turn::Leaves => scopes.evict(number, families, problems),
+        }
+    }
+
+    fn finish(&mut self) {
+        let next_step = Time::from_samples(self.when().shown.samples() + GLIDE_STEP);
+        let Families { sounds, lifetimes, out, .. } = &mut self.families;
+        sounds.finish(&self.scopes, out);
+        out.settle();
+        if self.scopes.is_gliding() && (lifetimes.has_stays() || !sounds.is_empty()) {
+            self.glide_due = Some(next_step);
+        }
     }
 
     pub fn is_empty(&self) -> bool {

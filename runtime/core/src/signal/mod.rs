@@ -4,9 +4,11 @@
 //! waves and hand-written graphs are fundsp's. Phases, envelopes and conditions are kept in `f64`,
 //! since they decide the exact sample of a message.
 
+mod delay;
 mod envelope;
 mod graph;
 mod oscillator;
+mod table;
 mod unit;
 
 use sonorama_dsl::{Path, Rng, Signal, Time};
@@ -83,19 +85,26 @@ impl Machine {
 
     /// Takes the numbers of a signal with the same structure, in a straight line over some samples.
     pub fn retune(&mut self, signal: &Signal, samples: u64) {
-        let numbers = self.units.iter_mut().filter_map(|(unit, _)| unit.number());
-        numbers.zip(signal.numbers()).for_each(|(number, target)| number.aim(target, samples));
+        self.units
+            .iter_mut()
+            .zip(signal.ops())
+            .for_each(|((unit, _), op)| unit.retune(op, samples));
     }
 
     /// Releases its envelopes.
     pub fn release(&mut self) {
-        self.envelopes().for_each(envelope::Envelope::release);
+        self.each(Unit::envelope).for_each(envelope::Envelope::release);
     }
 
-    /// Goes on from where the envelopes of `old` are, in their order, so a held note stays held.
+    /// Goes on from where the envelopes, oscillators and delays of `old` are, each in their order.
+    /// So a held note stays held, and a crossfade does not cancel.
     pub fn take_over(&mut self, old: &mut Machine) {
         self.elapsed = old.elapsed;
-        self.envelopes().zip(old.envelopes()).for_each(|(new, old)| *new = *old);
+        self.each(Unit::envelope).zip(old.each(Unit::envelope)).for_each(|(new, old)| *new = *old);
+        self.each(Unit::oscillator)
+            .zip(old.each(Unit::oscillator))
+            .for_each(|(new, old)| new.take_over(old));
+        self.each(Unit::delay).zip(old.each(Unit::delay)).for_each(|(new, old)| new.take_over(old));
     }
 
     /// For how many samples it can be silent and then sound again by its delays.
@@ -103,8 +112,11 @@ impl Machine {
         self.units.iter().map(|(unit, _)| unit.memory()).sum()
     }
 
-    fn envelopes(&mut self) -> impl Iterator<Item = &mut envelope::Envelope> {
-        self.units.iter_mut().filter_map(|(unit, _)| unit.envelope())
+    fn each<'a, T: 'a>(
+        &'a mut self,
+        kind: fn(&mut Unit) -> Option<&mut T>,
+    ) -> impl Iterator<Item = &'a mut T> {
+        self.units.iter_mut().filter_map(move |(unit, _)| kind(unit))
     }
 }
 

@@ -46,6 +46,10 @@ impl Oscillator {
         Oscillator { wave, table, hint: 0, turned: 0.0, whole: None, reset: Edge::default() }
     }
 
+    pub fn take_over(&mut self, old: &Oscillator) {
+        (self.turned, self.whole, self.reset) = (old.turned, old.whole, old.reset);
+    }
+
     pub fn run(&mut self, Run { out, others, pitch, mut cycles, .. }: Run) {
         for (n, ((out, offset), reset)) in
             out.iter_mut().zip(&others[0]).zip(&others[1]).enumerate()
@@ -55,10 +59,10 @@ impl Oscillator {
                 (self.turned, self.whole) = (0.0, None);
             }
             // A sum that falls short of a cycle only by rounding has got there.
-            let position = (self.turned + 1e-6) / RATE + tame(*offset);
+            let position = (self.turned + 1e-6_f64.copysign(hertz)) / RATE + tame(*offset);
             let whole = position as i64 - i64::from(position < 0.0);
             let phase = position - whole as f64;
-            let begins = self.whole.map_or(phase < 1e-9, |last| last != whole);
+            let begins = self.whole.map_or(phase.min(1.0 - phase) < 1e-9, |last| last != whole);
             *out = self.read(phase, hertz.abs(), begins);
             if let Some(cycles) = &mut cycles {
                 cycles[n] = Cycle { phase: phase as f32, hertz: hertz as f32, begins };

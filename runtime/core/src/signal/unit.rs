@@ -1,14 +1,14 @@
 //! One step of a running signal.
 
-use std::sync::Arc;
-
-use fundsp::prelude64::{AudioUnit, bandpass, highpass, lowpass, noise, notch, spline};
+use fundsp::prelude64::{AudioUnit, bandpass, highpass, lowpass, noise, notch};
 use sonorama_dsl::Rng;
 use sonorama_dsl::tree::op::{Binary, Op, Pass};
 
+use super::delay::Line;
 use super::envelope::Envelope;
 use super::graph::Built;
 use super::oscillator::{Cycle, Oscillator};
+use super::table::Table;
 use super::{Edge, RATE, ROW, Row, tame};
 
 /// Added to what a filter takes, so that its state never decays into the slow denormal numbers.
@@ -47,17 +47,14 @@ pub(super) enum Unit {
         a: usize,
         state: Vec<f64>,
     },
-    Delay {
-        line: Vec<f32>,
-        newest: usize,
-    },
+    Delay(Line),
     Rises(Edge),
     /// Samples since its input was true, or the start.
     Since(u64),
     /// Samples since its input was true, if it has been.
     Within(Option<u64>),
     Elapsed,
-    Table(Arc<[f32]>),
+    Table(Table),
     Polynomial(usize),
     Binary(Binary),
     Map(fn(f64) -> f64),
@@ -73,6 +70,10 @@ pub(super) struct Number {
 }
 
 impl Number {
+    pub fn at(target: f64) -> Number {
+        Number { target, slope: 0.0, left: 0 }
+    }
+
     pub fn aim(&mut self, target: f64, samples: u64) {
         if target != self.target {
             let slope = (target - self.value()) / samples.max(1) as f64;
@@ -80,11 +81,11 @@ impl Number {
         }
     }
 
-    fn value(&self) -> f64 {
+    pub fn value(&self) -> f64 {
         self.target - self.slope * self.left as f64
     }
 
-    fn run(&mut self, out: &mut [f64]) {
+    pub fn run(&mut self, out: &mut [f64]) {
         out.fill(self.target);
         for out in out.iter_mut().take(self.left.min(ROW as u64) as usize) {
             *out = self.value();
@@ -101,7 +102,7 @@ impl Unit {
             unit
         };
         Ok(match *op {
-            Op::Number(target) => Unit::Number(Number { target, slope: 0.0, left: 0 }),
+            Op::Number(target) => Unit::Number(Number::at(target)),
             Op::Oscillator(wave) => Unit::Oscillator(Oscillator::new(wave)),
             Op::Envelope => Unit::Envelope(Envelope::new(struck)),
             Op::Noise(seed) => {
@@ -122,14 +123,12 @@ impl Unit {
                 let (b, a) = (usize::from(b), usize::from(a));
                 Unit::Iir { b, a, state: vec![0.0; b.max(a + 1)] }
             }
-            Op::Delay(seconds) => {
-                Unit::Delay { line: vec![0.0; usize::from(seconds) * RATE as usize + 3], newest: 0 }
-            }
+            Op::Delay(seconds) => Unit::Delay(Line::new(seconds)),
             Op::Rises => Unit::Rises(Edge::default()),
             Op::Since => Unit::Since(0),
             Op::Within => Unit::Within(None),
             Op::Elapsed => Unit::Elapsed,
-            Op::Table(ref table) if table.len() > 1 => Unit::Table(table.clone()),
+            Op::Table(ref table) if table.len() > 1 => Unit::Table(Table::new(table)),
             Op::Polynomial(terms) => Unit::Polynomial(terms.into()),
             Op::Binary(op) => Unit::Binary(op),
             Op::Abs => Unit::Map(f64::abs),
@@ -139,8 +138,21 @@ impl Unit {
         })
     }
 
-    pub fn number(&mut self) -> Option<&mut Number> {
-        if let Unit::Number(number) = self { Some(number) } else { None }
+    /// Takes the values of a step of its own kind, over some samples.
+    pub fn retune(&mut self, op: &Op, samples: u64) {
+        match (self, op) {
+            (Unit::Number(number), Op::Number(target)) => number.aim(*target, samples),
+            (Unit::Table(table), Op::Table(points)) => table.aim(points, samples),
+            _ => {}
+        }
+    }
+
+    pub fn oscillator(&mut self) -> Option<&mut Oscillator> {
+        if let Unit::Oscillator(oscillator) = self { Some(oscillator) } else { None }
+    }
+
+    pub fn delay(&mut self) -> Option<&mut Line> {
+        if let Unit::Delay(line) = self { Some(line) } else { None }
     }
 
     pub fn envelope(&mut self) -> Option<&mut Envelope> {
@@ -149,7 +161,7 @@ impl Unit {
 
     /// The samples that it can hold back.
     pub fn memory(&self) -> u64 {
-        if let Unit::Delay { line, .. } = self { line.len() as u64 } else { 0 }
+        if let Unit::Delay(line) = self { line.longest() as u64 } else { 0 }
     }
 
     pub fn run(&mut self, run: Run) {
@@ -177,23 +189,7 @@ impl Unit {
                 }
                 y
             }),
-            Unit::Delay { line, newest } => each(run.out, |n, x| {
-                *newest = (*newest + 1) % line.len();
-                line[*newest] = tame(x) as f32;
-                // A whole number of samples comes out exactly, as an edge must.
-                let back = (tame(others[0][n]) * RATE).clamp(0.0, (line.len() - 3) as f64) + 1e-7;
-                let at = |back: usize| f64::from(line[(*newest + line.len() - back) % line.len()]);
-                match (back as usize, back - (back as usize) as f64) {
-                    (whole, ..1e-6) => at(whole),
-                    (whole, part) => spline(
-                        at(whole.saturating_sub(1)),
-                        at(whole),
-                        at(whole + 1),
-                        at(whole + 2),
-                        part,
-                    ),
-                }
-            }),
+            Unit::Delay(line) => each(run.out, |n, x| line.pass(x, others[0][n])),
             Unit::Rises(edge) => each(run.out, |_, x| edge.rises(x).into()),
             Unit::Since(samples) => each(run.out, |_, x| {
                 let since = if x > 0.0 { 0 } else { *samples };
@@ -205,12 +201,7 @@ impl Unit {
                 since.is_some_and(|since| since as f64 <= others[0][n] * RATE + 1e-6).into()
             }),
             Unit::Elapsed => each(run.out, |n, _| (elapsed + n as u64) as f64 / RATE),
-            Unit::Table(table) => each(run.out, |_, x| {
-                let place = (0.5 + 0.5 * tame(x).clamp(-1.0, 1.0)) * (table.len() - 1) as f64;
-                let below = (place as usize).min(table.len() - 2);
-                let [low, high] = [table[below], table[below + 1]].map(f64::from);
-                low + (high - low) * (place - below as f64)
-            }),
+            Unit::Table(table) => table.run(run.out),
             Unit::Polynomial(terms) => each(run.out, |n, x| {
                 others[..*terms].iter().rev().fold(0.0, |sum, term| sum * x + term[n])
             }),

@@ -76,16 +76,25 @@ impl Engine {
         fired
     }
 
-    /// Reconciles a new scene, or else the same one again for a new time.
-    pub(super) fn reconcile(&mut self, tree: Option<Tree>) {
-        let mut changed = tree.map(|tree| self.shot.tree = Arc::new(tree)).is_some();
-        self.reconciler.reconcile(&self.shot.tree, &mut self.problems);
-        let Families { lifetimes, out, .. } = &mut self.reconciler.families;
-        changed |= self.shot.guests.drain(..).count() > 0;
-        self.shot.guests.extend(lifetimes.drawn().cloned());
-        if changed || !self.shot.guests.is_empty() {
-            (self.shot.time, self.shot.serial) = (out.now, self.shot.serial + 1);
+    /// Reconciles a new scene, or else brings the same one up to the present.
+    fn reconcile(&mut self, tree: Option<Tree>) {
+        let seen = tree.is_some() || self.reconciler.families.lifetimes.has_stays();
+        if seen {
+            (self.changed, self.serial) = (self.now(), self.serial + 1);
         }
+        match tree {
+            Some(tree) => {
+                self.tree = Arc::new(tree);
+                self.reconciler.reconcile(&self.tree, &mut self.problems);
+            }
+            None => self.reconciler.catch_up(&self.tree, &mut self.problems),
+        }
+        self.conclude();
+    }
+
+    /// Acts on what a reconciling has left.
+    pub(super) fn conclude(&mut self) {
+        let out = &mut self.reconciler.families.out;
         self.person.put_first(out.take_farewells());
         if out.quit {
             self.deck.record(|| Line::Quit(out.now));

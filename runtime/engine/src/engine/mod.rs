@@ -32,8 +32,9 @@ pub enum Outside {
     Input(Event),
     /// It is time for a frame.
     Frame,
-    /// The task at this path has finished. An action comes with its result, as JSON.
-    Done(Path, Option<Result<String, TaskError>>),
+    /// The task that arrived at this path and time has finished. An action comes with its result,
+    /// as JSON.
+    Done(Path, Time, Option<Result<String, TaskError>>),
 }
 
 /// A scene, for drawing.
@@ -51,7 +52,10 @@ pub struct Shot {
 
 /// The clock, the sources and the reconciler of one run.
 pub struct Engine {
-    shot: Shot,
+    /// The parts of a [`Shot`].
+    tree: Arc<Tree>,
+    changed: Time,
+    serial: u64,
     reconciler: Reconciler,
     problems: Problems,
     person: Person,
@@ -73,12 +77,9 @@ impl Engine {
     /// Starts a run, and reconciles its first scene at time zero.
     pub fn new(app: &dyn App) -> Engine {
         let mut engine = Engine {
-            shot: Shot {
-                tree: Arc::new(app.view()),
-                guests: Vec::new(),
-                time: Time::ZERO,
-                serial: 0,
-            },
+            tree: Arc::new(app.view()),
+            changed: Time::ZERO,
+            serial: 0,
             reconciler: Reconciler::default(),
             problems: Problems::default(),
             person: Person::default(),
@@ -89,7 +90,8 @@ impl Engine {
             last_frame: None,
             ended_at: None,
         };
-        engine.reconcile(None);
+        engine.reconciler.reconcile(&engine.tree, &mut engine.problems);
+        engine.conclude();
         engine
     }
 
@@ -133,7 +135,7 @@ impl Engine {
         if job.is_wanted() {
             let json = |value: Box<dyn std::any::Any + Send>| *value.downcast().unwrap_or_default();
             let result = (job.effect != Effect::Pure).then(|| job.take().map(json));
-            self.push(Outside::Done(job.path.clone(), result), self.now());
+            self.push(Outside::Done(job.path.clone(), job.arrived, result), self.now());
         }
     }
 
@@ -180,8 +182,14 @@ impl Engine {
     }
 
     /// The newest scene.
-    pub fn shot(&self) -> &Shot {
-        &self.shot
+    pub fn shot(&self) -> Shot {
+        let guests = self.reconciler.families.lifetimes.drawn().cloned().collect();
+        Shot { tree: self.tree.clone(), guests, time: self.changed, serial: self.serial }
+    }
+
+    /// The serial number of that.
+    pub fn serial(&self) -> u64 {
+        self.serial
     }
 
     /// The size of the window, as the program knows it.
@@ -234,8 +242,8 @@ impl Engine {
         match outside {
             Outside::Input(event) => self.person.push(Waiting::Event(event, heard)),
             Outside::Frame => self.frame = Some(heard),
-            Outside::Done(path, result) => {
-                self.reconciler.families.sources.finish(&path, result.as_ref(), now)
+            Outside::Done(path, arrived, result) => {
+                self.reconciler.families.sources.finish(&path, arrived, result.as_ref(), now)
             }
         }
     }

@@ -35,8 +35,8 @@ struct Held {
 #[derive(Default)]
 struct Agenda {
     due: BTreeSet<(Time, Id)>,
-    /// In name order, for each [`Interest`].
-    interested: [BTreeSet<(Path, Id)>; 3],
+    /// In name order, for each [`Interest`], with the time at which each took it up.
+    interested: [BTreeSet<(Path, Time, Id)>; 3],
 }
 
 impl Agenda {
@@ -59,16 +59,19 @@ impl Agenda {
     }
 
     fn enrol(&mut self, id: Id, held: &mut Held, interest: Option<Interest>) {
-        let old = held.interest.map(|(old, _)| old);
-        if old != interest {
-            old.map(|old| self.interested[old as usize].remove(&(held.path.clone(), id)));
-            interest.map(|new| self.interested[new as usize].insert((held.path.clone(), id)));
-            held.interest = interest.map(|new| (new, held.now.time));
+        if held.interest.map(|(old, _)| old) != interest {
+            let new = interest.map(|new| (new, held.now.time));
+            if let Some((old, since)) = std::mem::replace(&mut held.interest, new) {
+                self.interested[old as usize].remove(&(held.path.clone(), since, id));
+            }
+            if let Some((new, since)) = new {
+                self.interested[new as usize].insert((held.path.clone(), since, id));
+            }
         }
     }
 
-    fn interested(&self, interest: Interest) -> impl Iterator<Item = &(Path, Id)> {
-        self.interested[interest as usize].iter()
+    fn interested(&self, interest: Interest) -> impl Iterator<Item = Id> {
+        self.interested[interest as usize].iter().map(|(.., id)| *id)
     }
 }
 
@@ -101,12 +104,12 @@ impl Sources {
     }
 
     pub fn hear(&mut self, input: &Input, round: &mut Round) {
-        self.turns.extend(self.agenda.interested(Interest::Input).map(|(_, id)| id));
+        self.turns.extend(self.agenda.interested(Interest::Input));
         self.take_turns(round, false, |running, turn| running.hear(input, turn));
     }
 
     pub fn frame(&mut self, frame: Frame, round: &mut Round) {
-        self.turns.extend(self.agenda.interested(Interest::Frames).map(|(_, id)| id));
+        self.turns.extend(self.agenda.interested(Interest::Frames));
         self.take_turns(round, true, |running, turn| {
             running.see(frame, turn);
             if running.due(turn.now).is_some_and(|due| due <= frame.time) {
@@ -115,10 +118,21 @@ impl Sources {
         });
     }
 
-    /// Tells the task at `path` that its job is done. There may be none, after a change of code.
-    pub fn finish(&mut self, path: &Path, result: Option<&Result<String, TaskError>>, now: Time) {
-        let found = self.agenda.interested(Interest::Work).find(|(at, _)| at == path);
-        if let Some(&(_, id)) = found
+    /// Tells a task that its job is done. After a change of code it may have arrived at another
+    /// time, or there may be none.
+    pub fn finish(
+        &mut self,
+        path: &Path,
+        arrived: Time,
+        result: Option<&Result<String, TaskError>>,
+        now: Time,
+    ) {
+        // The null id sorts after every other.
+        let bound = |time| (path.clone(), time, Id::default());
+        let waiting = &self.agenda.interested[Interest::Work as usize];
+        let (earlier, later) =
+            (waiting.range(..bound(arrived)).next_back(), waiting.range(bound(arrived)..).next());
+        if let Some(&(.., id)) = earlier.into_iter().chain(later).find(|(at, ..)| at == path)
             && let Some((_, held)) = self.named.get_mut(id)
         {
             held.now.time = now;

@@ -33,6 +33,7 @@ impl Performing {
             messages: Vec::new(),
             deadlines: Vec::new(),
             watching: false,
+            quantised: None,
             fault: None,
         }));
         Performing {

@@ -80,6 +80,9 @@ impl Watching {
             repeat: 0.0,
             block,
         };
+        if let SourceKind::Counter(counter) = kind {
+            watching.count = counter.start % counter.modulo;
+        }
         watching.look();
         watching
     }
@@ -172,6 +175,12 @@ impl Running for Watching {
         };
         self.pass_to(now.local().samples().clamp(self.cursor, self.next));
         self.ahead.retune(self.cursor, &orders.signal);
+        if let (Duty::Watch(Watch::Gate(was)), Duty::Watch(Watch::Gate(is))) =
+            (&self.orders.duty, &orders.duty)
+        {
+            let now = now.local().samples() as f64;
+            self.repeat = now + (self.repeat - now) * was / is;
+        }
         self.orders = orders;
         self.look();
         true

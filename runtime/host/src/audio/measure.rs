@@ -108,7 +108,8 @@ impl Audio {
 
     /// The program times, to within two samples, at which the wave jumps or kinks in a way that
     /// the 5 ms on both sides do not. A step of 0.002 in a smooth tone is found. One that noise
-    /// would hide from an ear is not, nor are the ends of the span.
+    /// would hide from an ear is not, nor are the ends of the span. A sharp attack is a click by
+    /// this measure, and so is each edge of a low saw.
     pub fn clicks(&self) -> Vec<Time> {
         const AROUND: usize = 5 * MILLISECOND;
         const CLICK: usize = 8;

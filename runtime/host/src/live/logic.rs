@@ -128,9 +128,9 @@ impl Logic<'_> {
             engine.release_all();
         }
 
-        notify(Note::First(engine.shot().clone()));
+        notify(Note::First(engine.shot()));
         let mut logic = Logic {
-            shown: engine.shot().serial,
+            shown: engine.serial(),
             done: Vec::new(),
             overloaded: false,
             app,
@@ -265,7 +265,7 @@ impl Logic<'_> {
             self.engine.end();
         }
         if frame {
-            let (shot, more) = (self.engine.shot().clone(), self.engine.wants_frames());
+            let (shot, more) = (self.engine.shot(), self.engine.wants_frames());
             (self.shown, self.front_knows) = (shot.serial, more);
             (self.notify)(Note::Frame { shot, time: now, more });
         }
@@ -294,7 +294,7 @@ impl Logic<'_> {
     fn report(&mut self) {
         self.report.catch_up(&self.engine, &*self.parts.log);
         self.recorder.iter_mut().for_each(|recorder| recorder.keep_up(&mut self.engine));
-        let stale = self.shown != self.engine.shot().serial;
+        let stale = self.shown != self.engine.serial();
         if !self.front_knows && (stale || self.engine.wants_frames()) {
             self.front_knows = true;
             (self.notify)(Note::Wanted);

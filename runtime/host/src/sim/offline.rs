@@ -46,7 +46,7 @@ impl Offline {
         let mut engine = Engine::new(app);
         engine.play(setup.session.tape);
         let mut easel = Easel::default();
-        easel.show(&engine.shot().clone(), Time::ZERO, engine.problems_mut());
+        easel.show(&engine.shot(), Time::ZERO, engine.problems_mut());
         let (builder, mixer) = sonorama_audio::channel(Time::ZERO);
         let mut offline = Offline {
             engine,
@@ -129,7 +129,7 @@ impl Offline {
 
     /// Makes the newest scene, as it is at `time`, the last frame.
     pub fn stage_frame(&mut self, time: Time) {
-        self.easel.show(&self.engine.shot().clone(), time, self.engine.problems_mut());
+        self.easel.show(&self.engine.shot(), time, self.engine.problems_mut());
     }
 
     /// Hands new commands to the builder. A file is loaded in no program time at all.
