@@ -5,17 +5,12 @@ use sonorama::prelude::*;
 use crate::{best_of, row};
 
 pub fn run() {
-    let instant = |count: u32| {
-        let view = move |(): &()| {
-            let idle = (0..count).map(|n| after(("idle", n), 1e6, |_| ()));
-            scene().with_all(idle).with(metro("beat", 0.001, |_| ()))
-        };
-        let mut sim = Program::new((), |(), ()| {}, view).sim();
-        best_of(|| sim.run(0.01)) / 10.0
-    };
-    let bare = instant(0);
+    let plain = |count| instant(count, |n| after(("idle", n), 1e6, |_| 0));
+    let capturing = |count| instant(count, |n| after(("idle", n), 1e6, move |_| n));
+    let bare = plain(0);
     for count in [1000, 10_000, 100_000] {
-        row(&format!("{count} idle timers add"), (instant(count) - bare) * 1e3, "ms to an instant");
+        row(&format!("{count} idle timers add"), (plain(count) - bare) * 1e3, "ms to an instant");
+        row("  with closures that capture", (capturing(count) - bare) * 1e3, "ms to an instant");
     }
 
     for count in [500, 2000, 8000] {
@@ -56,6 +51,14 @@ pub fn run() {
         (share - empty) * 100.0 / 32.0,
         "% of a core",
     );
+}
+
+/// The seconds that an instant takes, with so many timers built by `view` and reconciled.
+fn instant<P: Part<u32>>(count: u32, timer: impl Fn(u32) -> P + Send + 'static) -> f64 {
+    let view =
+        move |(): &()| scene().with_all((0..count).map(&timer)).with(metro("beat", 0.001, |_| 0));
+    let mut sim = Program::new((), |(), _| {}, view).sim();
+    best_of(|| sim.run(0.01)) / 10.0
 }
 
 /// The seconds that a second takes, with 60 frames in it.

@@ -88,7 +88,9 @@ macro_rules! holding {
         /// Adds each of some parts.
         pub fn with_all<P: $crate::Part<Msg>>(mut self, parts: impl IntoIterator<Item = P>) -> Self {
             let parts = parts.into_iter();
-            P::reserve(&mut self.$($field).+, parts.size_hint().0);
+            // With some to spare, so that one more part does not move thousands.
+            let count = parts.size_hint().0;
+            P::reserve(&mut self.$($field).+, count + count / 16);
             parts.for_each(|part| part.add_to(&mut self.$($field).+));
             self
         }

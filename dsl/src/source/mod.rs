@@ -34,7 +34,6 @@ pub struct Source<Msg, K> {
 }
 
 /// A [`Source`] with no types.
-#[derive(Clone)]
 pub struct SourceNode {
     /// Unique in its group.
     pub name: Name,
@@ -149,6 +148,24 @@ impl<Msg, K: Clone> Clone for Source<Msg, K> {
             life: self.life,
             ..Source::new(self.name.clone(), self.kind.clone(), self.handler.clone())
         }
+    }
+}
+
+impl Clone for SourceNode {
+    fn clone(&self) -> SourceNode {
+        let SourceNode { name, kind, handler, life } = self;
+        SourceNode { name: name.clone(), kind: kind.clone(), handler: handler.clone(), life: *life }
+    }
+
+    /// This is done for every source at every instant, when mostly only the closures are new.
+    #[inline]
+    fn clone_from(&mut self, newer: &SourceNode) {
+        self.name.clone_from(&newer.name);
+        if self.kind != newer.kind {
+            self.kind = newer.kind.clone();
+        }
+        self.handler.clone_from(&newer.handler);
+        self.life = newer.life;
     }
 }
 

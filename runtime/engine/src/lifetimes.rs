@@ -26,7 +26,7 @@ pub(crate) struct Lifetimes {
 struct Stays {
     by_number: BTreeMap<u64, Stay>,
     issued: u64,
-    /// When each next begins or ends.
+    /// When each next begins, ends or is let go.
     agenda: BTreeSet<(Time, u64)>,
 }
 
@@ -197,7 +197,16 @@ impl Stay {
             }
             (None, ..) => Some(time),
             (Some(began), None, Life { lasting, .. }) => self.clock.when(began + lasting?),
-            (Some(_), Some(_), _) => None,
+            (Some(_), Some(ended), _) => self.clock.when(ended + self.carried()),
+        }
+    }
+
+    /// The seconds for which its group still carries it after its end.
+    fn carried(&self) -> f64 {
+        if self.terms.rings {
+            RING
+        } else {
+            self.terms.fade.or(self.guest.home.fade).unwrap_or(FADE)
         }
     }
 
@@ -209,7 +218,7 @@ impl Stay {
             None if self.guest.home.clock.is_paused() => return false,
             None => self.home = None,
         }
-        let Terms { life, fade, rings, paused } = self.terms;
+        let Terms { life, rings, paused, .. } = self.terms;
         if paused && !self.named {
             return false;
         }
@@ -225,8 +234,7 @@ impl Stay {
         if self.began.is_some() && self.ended.is_none() && (!wanted || is_due(self)) {
             (self.ended, self.guest.lists) = (Some(local), Arc::default());
         }
-        let carried = if rings { RING } else { fade.or(self.guest.home.fade).unwrap_or(FADE) };
-        self.ended.is_none_or(|ended| local < ended + carried)
+        self.ended.is_none_or(|ended| local < ended + self.carried())
     }
 }
 
