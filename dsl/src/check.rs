@@ -31,6 +31,14 @@ pub(crate) struct Rule<T> {
     pub need: &'static str,
 }
 
+impl<T> Rule<T> {
+    /// The fault of an attribute that has this value, if it breaks the rule.
+    #[inline]
+    pub fn fault(&self, attribute: &'static str, value: &T) -> Option<Fault> {
+        (!(self.holds)(value)).then_some(Fault { attribute, need: self.need })
+    }
+}
+
 /// Implements [`Checked`] from a list of `field as "attribute": RULE`. After those can come
 /// `field: function`, for a fault that depends on more or has words of its own.
 macro_rules! checks {
@@ -38,8 +46,8 @@ macro_rules! checks {
         impl $crate::check::Checked for $node {
             #[inline]
             fn fault(&self) -> Option<$crate::check::Fault> {
-                $(if !($rule.holds)(&self.$($field).+) {
-                    return Some($crate::check::Fault { attribute: $attribute, need: $rule.need });
+                $(if let Some(fault) = $rule.fault($attribute, &self.$($field).+) {
+                    return Some(fault);
                 })*
                 None$(.or_else(|| $fault(self)))?
             }

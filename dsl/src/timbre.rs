@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::check::{Fault, lasts};
+use crate::check::{FADE, Fault};
 use crate::signal::op::Op;
 use crate::{Signal, Voice};
 
@@ -37,8 +37,7 @@ impl Signals {
 
     pub(crate) fn fault(&self) -> Option<Fault> {
         let mut signals = self.each().into_iter().zip(["signal", "pitch", "volume"]);
-        let glide = Fault { attribute: "glide", need: "0 to 1e9 seconds" };
-        let glide = self.glide.is_some_and(|seconds| !lasts(&seconds)).then_some(glide);
+        let glide = FADE.fault("glide", &self.glide);
         signals.find_map(|(signal, attribute)| signal?.fault(attribute)).or(glide)
     }
 }

@@ -182,8 +182,7 @@ impl SourceNode {
 impl Checked for SourceNode {
     #[inline]
     fn fault(&self) -> Option<Fault> {
-        let life = Fault { attribute: "lasting or quantise", need: LIFE.need };
-        self.kind.kind().fault().or((!(LIFE.holds)(&self.life)).then_some(life))
+        self.kind.kind().fault().or_else(|| LIFE.fault("lasting or quantise", &self.life))
     }
 
     fn mended(&self, last: &SourceNode) -> SourceNode {

@@ -23,9 +23,8 @@ pub struct Scope {
     pub clock: Clock,
     /// The way from its messages to the program's, for a visitor that asked for that.
     pub route: Route,
-    /// The nearest frozen group, itself included. All scopes with one anchor are visited in the
-    /// same walks, their anchor first. Those with none are visited in every walk.
-    pub anchor: Option<Id>,
+    /// Whether it is frozen, or inside a group that is. If not, it is visited in every walk.
+    pub in_frozen: bool,
 }
 
 /// The `map`s between a group and the scene, as they were in one scene.

@@ -85,7 +85,7 @@ impl Default for Scopes {
             fade: None,
             clock: Clock::DEFAULT,
             route: Route::default(),
-            anchor: None,
+            in_frozen: false,
         };
         let scopes = [(root, scope.into())].into_iter().collect();
         let (guests, pending) = Default::default();
@@ -135,7 +135,7 @@ impl Scopes {
     pub fn host(&mut self, guest: &Guest, visitor: &mut impl Visitor, problems: &mut Problems) {
         let pin = || self.heads.pin(self.root_head.clone(), ());
         let id = *self.guests.entry(guest.number).or_insert_with(pin);
-        self.scopes.insert(id, Scope { id, anchor: None, ..guest.home.clone() }.into());
+        self.scopes.insert(id, Scope { id, in_frozen: false, ..guest.home.clone() }.into());
         self.enter(id, &guest.lists, visitor, problems);
     }
 
@@ -267,7 +267,7 @@ impl Scopes {
             }
         }
         scope.fade = head.fade.or(around.fade);
-        scope.anchor = if node.frozen().is_some() { Some(id) } else { around.anchor };
+        scope.in_frozen = node.frozen().is_some() || around.in_frozen;
         if routes {
             scope.route = around.route.inside(head.mapper.as_ref());
         }

@@ -43,6 +43,13 @@ pub(crate) struct Session {
     pub trace: bool,
 }
 
+impl Session {
+    /// Makes it the replay of a tape, which ends when that does.
+    pub fn replay(&mut self, Tape(tape): Tape) {
+        (self.until, self.replaying, self.tape) = (Some(tape.end()), true, tape);
+    }
+}
+
 pub(crate) struct Typed<State, Msg> {
     pub state: State,
     update: Update<State, Msg>,
@@ -122,8 +129,7 @@ impl<State, Msg: 'static> Program<State, Msg> {
     /// Takes frames and input from a tape, and ignores any other for as long as that lasts. A live
     /// run ends with the tape. A `Sim` can go on from there.
     pub fn replay(mut self, tape: &Tape) -> Self {
-        self.setup.session.tape = tape.0.clone();
-        (self.setup.session.until, self.setup.session.replaying) = (Some(tape.0.end()), true);
+        self.setup.session.replay(tape.clone());
         self
     }
 

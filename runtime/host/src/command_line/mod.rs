@@ -52,8 +52,7 @@ fn run(app: &mut (dyn App + Send), mut setup: Setup, options: &Options) -> Resul
     session.from = Time::from_seconds(options.from.unwrap_or(0.0));
     session.record = options.record.clone().or(options.resume.clone()).or(session.record.take());
     if let Some(file) = &options.replay {
-        session.tape = Tape::load(file)?.0;
-        (session.until, session.replaying) = (Some(session.tape.end()), true);
+        session.replay(Tape::load(file)?);
         if session.from > session.tape.end() {
             let cause = format!("it ends at {} s, before --from", session.tape.end());
             return Err(Error::file("replay", file, cause));

@@ -133,7 +133,7 @@ impl Visit<'_> {
         let piece = Piece::new(shape, &scope.world);
         if !arrival.is_over(*stamp) {
             rows.fades.arriving(piece, scope, arrival, rows.round);
-        } else if scope.anchor.is_some() {
+        } else if scope.in_frozen {
             rows.shelf.add(scope.id, piece);
         } else {
             rows.loose[piece.mesh as usize].push(piece.row);
