@@ -28,7 +28,8 @@ pub struct Builder {
     backlog: VecDeque<Message>,
     /// The time of the last message. No later one is stamped before it.
     latest: Time,
-    /// How many voices and retunings have been sent and not yet collected, and how many the mixer has room for.
+    /// How many voices and retunings have been sent and not yet collected, and how many the mixer
+    /// has room for.
     sent: usize,
     room: usize,
     library: Library,
@@ -147,8 +148,9 @@ impl Builder {
                 None => self.send(time, Order::Pause(id, paused)),
             },
             Action::Stop(id, fade) => match self.waiting.remove(&id) {
-                Some(voice) => {
+                Some(mut voice) => {
                     self.unheard.push(id);
+                    voice.reckon(time);
                     if voice.is_too_late(time) {
                         voice.complain(problems);
                     }

@@ -150,8 +150,9 @@ impl Logic<'_> {
                 record.map(|file| Recorder::start(&file, &mut logic.engine, log)).transpose()?;
             logic.keep_time();
         }
-        logic.recorder.take().map(|recorder| recorder.finish(&mut logic.engine)).transpose()?;
-        logic.parts.workers.finish_actions()?;
+        // A tape that could not be written is no reason to abandon a save.
+        let taped = logic.recorder.take().map(|recorder| recorder.finish(&mut logic.engine));
+        logic.parts.workers.finish_actions().and(taped.transpose())?;
         let (late, underruns) =
             (logic.parts.player.late(), logic.parts.player.underruns.load(Relaxed));
         Ok(Outcome { problems: logic.engine.problems().len(), late, underruns })
