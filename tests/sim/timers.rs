@@ -266,3 +266,15 @@ fn a_bar_that_is_already_too_long_ends_with_its_beat() {
     step(&mut sim, 1, 2.0);
     assert_eq!(fired(&sim, "bar"), [0, 144_000, 192_000]);
 }
+
+#[test]
+fn a_quantised_start_takes_a_new_grid_while_it_waits() {
+    let mut sim = steps(|step| {
+        let grid = if step == 1 { bars(1.0) } else { beats(1.0) };
+        scene().with((step > 0).then(|| click("hit").quantise(grid)))
+    });
+    for (n, seconds) in [(0, 0.1), (1, 0.1), (2, 3.0)] {
+        step(&mut sim, n, seconds);
+    }
+    assert_eq!(times(&sim, "hit", Happened::Struck), [24_000]);
+}

@@ -216,3 +216,20 @@ fn a_counter_can_start_in_step_with_its_impulse() {
     sim.run(1.0);
     assert_eq!(*sim.state(), [0, 1, 2, 0]);
 }
+
+#[test]
+fn a_trigger_a_toggle_and_an_open_gate_send_nothing_once_they_are_cancelled() {
+    let mut sim = steps(|step| {
+        let all = [
+            trigger("trigger", square(5.0), move |_| step),
+            toggle("toggle", square(5.0), move |_| step),
+            gate("gate", square(5.0), 40.0, move |_| step),
+        ];
+        scene().with_all(all.into_iter().filter(|_| step == 0))
+    });
+    sim.run(0.03);
+    step(&mut sim, 1, 1.0);
+    let names = ["trigger", "toggle", "gate"];
+    assert_eq!(names.map(|name| fired(&sim, name)), [vec![0], vec![0], vec![0, 1200]]);
+    assert_eq!(names.map(|name| times(&sim, name, Happened::Cancelled)), [[1440]; 3]);
+}
