@@ -3,14 +3,16 @@
 //! Arguments choose the groups whose names contain them.
 
 mod shapes;
+mod sound;
 mod tapes;
 mod timers;
 mod voices;
 
 use std::time::{Duration, Instant};
 
-const GROUPS: [(&str, fn()); 4] = [
+const GROUPS: [(&str, fn()); 5] = [
     ("voices", voices::run),
+    ("sound", sound::run),
     ("shapes", shapes::run),
     ("timers", timers::run),
     ("tapes", tapes::run),

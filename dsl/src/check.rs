@@ -86,6 +86,19 @@ pub(crate) fn lasts(seconds: &f64) -> bool {
 
 pub(crate) const VECTOR: Rule<Vec3> = Rule { holds: near, need: "numbers within ±1e9, not NaN" };
 
+pub(crate) const SIZE: Rule<Vec3> = Rule {
+    holds: |size| (size.cmpge(Vec3::ZERO) & size.cmple(Vec3::splat(FAR))).all(),
+    need: "0 to 1e9 metres, not NaN",
+};
+
+pub(crate) const METRES: Rule<f32> =
+    Rule { holds: |x| (1e-3..=FAR).contains(x), need: "0.001 to 1e9 metres" };
+
+pub(crate) const MULTIPLE: Rule<f32> =
+    Rule { holds: |x| (0.0..=100.0).contains(x), need: "a multiple, 0 to 100" };
+
+pub(crate) const SHARE: Rule<f32> = Rule { holds: |x| (0.0..=1.0).contains(x), need: "0 to 1" };
+
 pub(crate) const TURN: Rule<Quat> = Rule {
     holds: |turn| (1e-12..=1e12).contains(&turn.length_squared()),
     need: "a rotation, not zero or NaN",

@@ -23,7 +23,6 @@ mod signal;
 mod sound;
 mod source;
 mod text;
-mod timbre;
 mod time;
 mod transform;
 
@@ -45,7 +44,13 @@ pub mod values {
         IntoNote, Signal, adsr, decay, elapsed, impulse, noise, note, phasor, saw, seeded_noise,
         sine, square, triangle,
     };
-    pub use crate::sound::{Sound, Voice, sound};
+    pub use crate::sound::bus::{Bus, bus};
+    pub use crate::sound::hearing::Output;
+    pub use crate::sound::room::{Room, room};
+    pub use crate::sound::timbre::{IntoControl, IntoVoice};
+    pub use crate::sound::tone::Rolloff;
+    pub use crate::sound::voice::Voice;
+    pub use crate::sound::{Sound, sound};
     pub use crate::source::Source;
     pub use crate::source::acts::{preload, quit};
     pub use crate::source::chains::{End, chain, sequence};
@@ -53,13 +58,13 @@ pub mod values {
         on_focus, on_frame, on_input, on_key, on_key_down, on_key_up, on_pointer_down,
         on_pointer_move, on_pointer_up, on_resize, on_text, on_wheel,
     };
+    pub use crate::source::monitors::{Loading, Meter, on_bus_meter, on_end, on_load, on_meter};
     pub use crate::source::routine::{Conductor, routine};
     pub use crate::source::task::{TaskError, action, task};
     pub use crate::source::timers::{after, bracket, metro, on_ramp, pattern};
     pub use crate::source::watchers::{
         Block, Count, Pulse, counter, gate, on_block, on_cycle, on_value, toggle, trigger,
     };
-    pub use crate::timbre::{IntoControl, IntoVoice};
     pub use crate::time::Time;
     pub use crate::time::euclid::{Euclid, euclid};
     pub use crate::time::interval::{Interval, bars, beats, frames, samples};
@@ -74,6 +79,7 @@ pub mod kinds {
     pub use crate::source::acts::{Preload, Quit};
     pub use crate::source::chains::Chain;
     pub use crate::source::listeners::Listener;
+    pub use crate::source::monitors::{OnEnd, OnLoad, OnMeter};
     pub use crate::source::routine::Routine;
     pub use crate::source::task::Task;
     pub use crate::source::timers::{After, Bracket, Metro, OnRamp};

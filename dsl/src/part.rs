@@ -1,13 +1,13 @@
 //! What a scene or a group can hold.
 
 use crate::tree::{Node, SourceKind};
-use crate::{Group, Shape, Sound, Source};
+use crate::{Bus, Group, Room, Shape, Sound, Source};
 
-/// Anything that `with` takes: a [`Shape`], a [`Sound`], a [`Source`], a [`Group`], or an `Option`
-/// of one.
+/// Anything that `with` takes: a [`Shape`], a [`Sound`], a [`Bus`], a [`Room`], a [`Source`], a
+/// [`Group`], or an `Option` of one.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be part of a scene whose messages are `{Msg}`",
-    note = "`with` takes a shape, a sound, a timer, an input, a group, or an `Option` of one",
+    note = "`with` takes a shape, a sound, a bus, a room, a timer, an input, a group, or an `Option` of one",
     note = "use `with_all` for a list or an iterator, and `map` for a group with other messages"
 )]
 pub trait Part<Msg> {
@@ -23,7 +23,10 @@ impl<Msg> Part<Msg> for Shape {
     #[inline]
     fn add_to(self, node: &mut Node) {
         node.has_glides |= self.glide.is_some();
-        node.open().for_life(self.lasting.is_some()).shapes.push(self);
+        match self.lasting {
+            Some(_) => node.open().for_life(true).shapes.push(self),
+            None => node.open().add_shape(self),
+        }
     }
 
     fn reserve(node: &mut Node, count: usize) {
@@ -39,6 +42,18 @@ impl<Msg> Part<Msg> for Sound {
 
     fn reserve(node: &mut Node, count: usize) {
         node.open().sounds.reserve(count);
+    }
+}
+
+impl<Msg> Part<Msg> for Bus {
+    fn add_to(self, node: &mut Node) {
+        node.open().fittings.get_or_insert_default().buses.push(self);
+    }
+}
+
+impl<Msg> Part<Msg> for Room {
+    fn add_to(self, node: &mut Node) {
+        node.open().fittings.get_or_insert_default().rooms.push(self);
     }
 }
 
@@ -78,7 +93,7 @@ impl<Msg, P: Part<Msg>> Part<Msg> for Option<P> {
 /// The methods that scenes and groups share, for a builder that keeps a [`Node`] at this field.
 macro_rules! holding {
     ($($field:ident).+) => {
-        /// Adds a shape, a sound, a timer, an input or a group, or an `Option` of one.
+        /// Adds a shape, a sound, a bus, a room, a timer, an input or a group, or an `Option` of one.
         #[inline]
         pub fn with(mut self, part: impl $crate::Part<Msg>) -> Self {
             part.add_to(&mut self.$($field).+);

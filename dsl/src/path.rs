@@ -23,6 +23,18 @@ impl Path {
         Path(self.0.iter().chain([name]).cloned().collect())
     }
 
+    /// The names of the groups around the node.
+    #[doc(hidden)]
+    pub fn around(&self) -> &[Name] {
+        self.0.split_last().map_or(&[], |(_, around)| around)
+    }
+
+    /// The path of the node `name` in the same group as this one.
+    #[doc(hidden)]
+    pub fn beside(&self, name: &Name) -> Path {
+        Path(self.around().iter().chain([name]).cloned().collect())
+    }
+
     /// Whether the names of `pattern` follow one another somewhere in this path.
     ///
     /// A name with no numbers stands for any, so `car`, `car:3`, `engine` and `car/engine` all

@@ -7,7 +7,7 @@ use glam::Vec3;
 
 use crate::part::holding;
 use crate::tree::{Gaze, Node, Pose, Settings, Tree};
-use crate::{IntoTurn, SceneText, Sky, Sun};
+use crate::{Asset, IntoTurn, Name, Output, SceneText, Sky, Sun};
 
 /// All that is seen, heard and waited for at one moment. Make one with [`scene`].
 ///
@@ -55,6 +55,52 @@ impl<Msg> Scene<Msg> {
     /// Listens from this place, with this turn or yaw, instead of from the camera.
     pub fn ears(mut self, position: impl Into<Vec3>, turn: impl IntoTurn) -> Self {
         self.tree.settings.ears = Some(Pose { at: position.into(), turn: turn.into_turn() });
+        self
+    }
+
+    /// What the sound is made for: speakers in stereo by default. It can change while sounds play.
+    pub fn output(mut self, output: Output) -> Self {
+        self.tree.settings.hearing.output = output;
+        self
+    }
+
+    /// The head that [`Output::Headphones`] listens with, as a SOFA file. The default is built in.
+    pub fn hrtf(mut self, file: impl Into<Asset>) -> Self {
+        self.tree.settings.hearing.hrtf = Some(file.into());
+        self
+    }
+
+    /// The master volume: a multiple of all that is heard, 0 to 100, by default 1.
+    pub fn volume(mut self, multiple: f32) -> Self {
+        self.tree.settings.hearing.volume = multiple;
+        self
+    }
+
+    /// How many sounds are mixed at once: 1 to 65,536, by default 1,024. The rest keep their place
+    /// in time, and come back when they are among the most audible.
+    pub fn budget(mut self, sounds: usize) -> Self {
+        self.tree.settings.hearing.budget = sounds;
+        self
+    }
+
+    /// The megabytes in which short recordings are kept after they have played. The default is 256.
+    /// Those that are playing or preloaded are kept in any case.
+    pub fn cache(mut self, megabytes: u32) -> Self {
+        self.tree.settings.hearing.cache = megabytes;
+        self
+    }
+
+    /// Plays through the audio device with this id or name, or whose name contains it. The default
+    /// is the system's, which is followed when it changes.
+    pub fn device(mut self, name: impl Into<Name>) -> Self {
+        self.tree.settings.hearing.device = Some(name.into());
+        self
+    }
+
+    /// Asks the audio device for a buffer of this many frames: 16 to 8,192. A small one has less
+    /// delay, and breaks up sooner. The default is the device's own.
+    pub fn buffer(mut self, frames: u32) -> Self {
+        self.tree.settings.hearing.buffer = Some(frames);
         self
     }
 

@@ -1,20 +1,22 @@
-//! What a scene has one of: a camera, a listener, a sky and a sun.
+//! What a scene has one of: a camera, a listener and what it hears through, a sky and a sun.
 
 use glam::{EulerRot, Quat, Vec3, vec3};
 use serde::{Deserialize, Serialize};
 
 use crate::Color;
-use crate::check::{COLOR, FAR, Rule, TURN, VECTOR, checks, near, shows};
+use crate::check::{COLOR, METRES, MULTIPLE, Rule, TURN, VECTOR, checks, near, shows};
+use crate::sound::hearing::{self, Hearing};
 use crate::text::Line;
 
 /// The settings of a scene. [`Scene`](crate::Scene)'s methods describe each.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[allow(missing_docs)]
 pub struct Settings {
     pub eye: Vec3,
     pub gaze: Gaze,
     pub lens: f32,
     pub ears: Option<Pose>,
+    pub hearing: Hearing,
     pub background: Sky,
     pub fog: Option<f32>,
     pub sun: Sun,
@@ -103,6 +105,7 @@ impl Settings {
         gaze: Gaze::Aim(0.0, 0.0),
         lens: std::f32::consts::FRAC_PI_3,
         ears: None,
+        hearing: Hearing::DEFAULT,
         background: sky(Color::hex(0x4a8fe0), Color::hex(0xd6e8f5)),
         fog: None,
         sun: Sun {
@@ -143,6 +146,7 @@ impl Settings {
         if let Some(ears) = self.ears {
             line.add("ears", ears.at).unless("ears.turn", ears.turn, Quat::IDENTITY);
         }
+        self.hearing.describe(line);
         let Sky { zenith, horizon } = self.background;
         if self.background != usual.background {
             line.add("background", zenith).unless("horizon", horizon, zenith);
@@ -169,27 +173,27 @@ const EARS: Rule<Option<Pose>> = Rule {
 };
 const SKY: Rule<Sky> =
     Rule { holds: |sky| shows(&sky.zenith) && shows(&sky.horizon), need: COLOR.need };
-const FOG: Rule<Option<f32>> = Rule {
-    holds: |fog| fog.is_none_or(|distance| (1e-3..=FAR).contains(&distance)),
-    need: "0.001 to 1e9 metres",
-};
+const FOG: Rule<Option<f32>> =
+    Rule { holds: |fog| fog.as_ref().is_none_or(METRES.holds), need: METRES.need };
 const DIRECTION: Rule<Vec3> = Rule {
     holds: |direction| near(direction) && direction.length() > 1e-9,
     need: "a direction, not zero or NaN",
 };
-const STRENGTH: Rule<f32> =
-    Rule { holds: |x| (0.0..=100.0).contains(x), need: "a multiple, 0 to 100" };
 
 checks!(Settings {
     eye as "eye": VECTOR,
     gaze as "aim or look_at": GAZE,
     lens as "lens": LENS,
     ears as "ears": EARS,
+    hearing.output as "output": hearing::OUTPUT,
+    hearing.volume as "volume": MULTIPLE,
+    hearing.budget as "budget": hearing::BUDGET,
+    hearing.buffer as "buffer": hearing::BUFFER,
     background as "background": SKY,
     fog as "fog": FOG,
     sun.direction as "sun": DIRECTION,
     sun.paint as "sun's paint": COLOR,
-    sun.strength as "sun's strength": STRENGTH,
+    sun.strength as "sun's strength": MULTIPLE,
 });
 
 #[cfg(test)]

@@ -3,7 +3,7 @@
 use glam::{Vec3, vec3};
 use serde::{Deserialize, Serialize};
 
-use crate::check::{COLOR, FAR, Fault, Rule, TURN, VECTOR, checks, near};
+use crate::check::{COLOR, FAR, Fault, Rule, SHARE, SIZE, TURN, VECTOR, checks, near};
 use crate::text::Line;
 use crate::transform::{Transform, placing};
 use crate::{Color, Name};
@@ -30,6 +30,10 @@ pub struct Shape {
     pub glide: Option<f32>,
     #[doc(hidden)]
     pub lasting: Option<f32>,
+    #[doc(hidden)]
+    pub blocks: f32,
+    #[doc(hidden)]
+    pub hidden: bool,
 }
 
 /// A kind of shape with its sizes, as its constructor describes them.
@@ -93,7 +97,18 @@ impl Shape {
     #[inline]
     fn new(form: Form) -> Shape {
         let (transform, paint) = (Transform::IDENTITY, Shape::PAINT);
-        Shape { name: None, form, transform, paint, fade: None, glide: None, lasting: None }
+        let (fade, glide, lasting) = (None, None, None);
+        Shape {
+            name: None,
+            form,
+            transform,
+            paint,
+            fade,
+            glide,
+            lasting,
+            blocks: 0.0,
+            hidden: false,
+        }
     }
 
     placing!(transform);
@@ -135,6 +150,21 @@ impl Shape {
         self
     }
 
+    /// Makes it muffle the sounds behind it, from 0 (not at all, the default) to 1 (nothing gets
+    /// through). A curtain is about 0.2, a door 0.7 and a brick wall 0.95.
+    #[inline]
+    pub fn blocks(mut self, share: f32) -> Shape {
+        self.blocks = share;
+        self
+    }
+
+    /// Leaves it out of the picture. It still [`blocks`](Self::blocks) sound.
+    #[inline]
+    pub fn hidden(mut self) -> Shape {
+        self.hidden = true;
+        self
+    }
+
     #[inline]
     fn lacks_a_name(&self) -> Option<Fault> {
         let wanted = self.name.is_none() && (self.glide.is_some() || self.lasting.is_some());
@@ -159,6 +189,7 @@ impl Shape {
         self.transform.describe(&mut line);
         line.unless("paint", self.paint, Shape::PAINT).some("fade", self.fade);
         line.some("glide", self.glide).some("lasting", self.lasting);
+        line.unless("blocks", self.blocks, 0.0).flag("hidden", self.hidden);
         line
     }
 }
@@ -188,11 +219,11 @@ impl Form {
             Form::Line { from, to, width } if near(&from) && near(&to) => Vec3::splat(width),
             Form::Line { .. } => return false,
         };
-        near(&sizes) && sizes.cmpge(Vec3::ZERO).all()
+        (SIZE.holds)(&sizes)
     }
 }
 
-const FORM: Rule<Form> = Rule { holds: Form::is_good, need: "0 to 1e9 metres, not NaN" };
+const FORM: Rule<Form> = Rule { holds: Form::is_good, need: SIZE.need };
 const SECONDS: Rule<Option<f32>> =
     Rule { holds: |it| it.is_none_or(|it| (0.0..=FAR).contains(&it)), need: "0 to 1e9 seconds" };
 
@@ -205,4 +236,5 @@ checks!(Shape {
     fade as "fade": SECONDS,
     glide as "glide": SECONDS,
     lasting as "lasting": SECONDS,
+    blocks as "blocks": SHARE,
 } name: Shape::lacks_a_name);

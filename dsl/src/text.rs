@@ -4,7 +4,7 @@ use std::fmt::{self, Display, Write};
 
 use glam::{EulerRot, Quat, Vec2, Vec3};
 
-use crate::tree::{Head, Lists, Node, Tree};
+use crate::tree::{Fittings, Head, Node, Tree};
 use crate::{Asset, Color, Name, Path};
 
 /// A scene as text: one node a line, indented by group, with defaults left out and numbers rounded
@@ -62,16 +62,26 @@ impl SceneText {
             let path = name.map_or_else(|| path.clone(), |name| path.join(name));
             Row { depth, path, text: line.text }
         };
-        for shape in sorted(lists, |lists| &lists.shapes, |shape| shape.name.as_ref()) {
+        let (all, none) =
+            (|| [lists].into_iter().chain(lists.timed.as_deref()), Fittings::default());
+        let Fittings { buses, rooms, solids } = lists.fittings.as_deref().unwrap_or(&none);
+        let hidden = solids.iter().filter(|solid| solid.hidden);
+        for shape in sorted(all().flat_map(|it| &it.shapes).chain(hidden), |it| it.name.as_ref()) {
             self.rows.push(row(shape.name.as_ref(), shape.describe()));
         }
-        for sound in sorted(lists, |lists| &lists.sounds, |sound| Some(&sound.name)) {
+        for room in sorted(rooms, |room| Some(&room.name)) {
+            self.rows.push(row(Some(&room.name), room.describe()));
+        }
+        for bus in sorted(buses, |bus| Some(&bus.name)) {
+            self.rows.push(row(Some(&bus.name), bus.describe()));
+        }
+        for sound in sorted(all().flat_map(|it| &it.sounds), |sound| Some(&sound.name)) {
             self.rows.push(row(Some(&sound.name), sound.describe()));
         }
-        for source in sorted(lists, |lists| &lists.sources, |source| Some(&source.name)) {
+        for source in sorted(all().flat_map(|it| &it.sources), |source| Some(&source.name)) {
             self.rows.push(row(Some(&source.name), source.describe()));
         }
-        for group in sorted(lists, |lists| &lists.groups, |group| Some(&group.head.name)) {
+        for group in sorted(all().flat_map(|it| &it.groups), |group| Some(&group.head.name)) {
             let mut line = Line::new("group", Some(&group.head.name));
             group.head.describe(&mut line);
             self.rows.push(row(Some(&group.head.name), line));
@@ -90,13 +100,11 @@ impl Head {
 }
 
 /// Unnamed nodes in their given order, and then named ones by name.
-fn sorted<T>(
-    lists: &Lists,
-    family: fn(&Lists) -> &Vec<T>,
+fn sorted<'a, T>(
+    nodes: impl IntoIterator<Item = &'a T>,
     name: fn(&T) -> Option<&Name>,
-) -> Vec<&T> {
-    let mut nodes: Vec<&T> =
-        [lists].into_iter().chain(lists.timed.as_deref()).flat_map(family).collect();
+) -> Vec<&'a T> {
+    let mut nodes: Vec<&T> = nodes.into_iter().collect();
     nodes.sort_by_key(|&node| name(node));
     nodes
 }
@@ -207,6 +215,12 @@ impl Value for Quat {
 }
 
 impl Value for Color {
+    fn text(&self) -> String {
+        self.to_string()
+    }
+}
+
+impl Value for &Name {
     fn text(&self) -> String {
         self.to_string()
     }

@@ -7,18 +7,22 @@ use std::sync::Arc;
 use crate::check::{Checked, FADE, Fault, TURN, VECTOR, checks};
 use crate::time::life::LIFE;
 use crate::time::tempo::TEMPO;
-use crate::{Name, Shape, Sound, Tempo};
+use crate::{Bus, Name, Room, Shape, Sound, Tempo};
 
 pub use crate::settings::{Gaze, Pose, Settings};
 pub use crate::shape::Form;
 pub use crate::signal::op;
-pub use crate::sound::Tone;
+pub use crate::sound::bus::Effects;
+pub use crate::sound::hearing::Hearing;
+pub use crate::sound::playback::{Loop, Playlist};
+pub use crate::sound::room::Chamber;
+pub use crate::sound::timbre::Signals;
+pub use crate::sound::tone::{Cone, Space, Tone};
 pub use crate::source::chains::Step;
 pub use crate::source::routine::{Body, Desk};
 pub use crate::source::task::{Effect, Outcome};
 pub use crate::source::watchers::Watch;
 pub use crate::source::{Handler, SourceKind, SourceNode};
-pub use crate::timbre::Signals;
 pub use crate::time::clock::{Clock, Deadline, Mark, Moment};
 pub use crate::time::interval::Unit;
 pub use crate::time::life::Life;
@@ -95,12 +99,40 @@ pub struct Lists {
     pub shapes: Vec<Shape>,
     pub sounds: Vec<Sound>,
     pub sources: Vec<SourceNode>,
+    /// The families that few groups have.
+    pub fittings: Option<Box<Fittings>>,
     /// Those with a [`Life`] of their own. Only the engine reads these, and it shows each to the
     /// rest of the runtime while it lives.
     pub timed: Option<Box<Lists>>,
 }
 
+/// What shapes a group's sound, without being one.
+#[derive(Clone, Default)]
+#[allow(missing_docs)]
+pub struct Fittings {
+    pub buses: Vec<Bus>,
+    pub rooms: Vec<Room>,
+    /// The shapes that block sound or are hidden. The engine reads these, and no others.
+    pub solids: Vec<Shape>,
+}
+
 impl Lists {
+    /// Puts a shape where the renderer and the engine will find it, if they are to.
+    #[inline]
+    pub fn add_shape(&mut self, shape: Shape) {
+        if shape.hidden || shape.blocks != 0.0 {
+            self.add_solid(shape)
+        } else {
+            self.shapes.push(shape)
+        }
+    }
+
+    #[cold]
+    fn add_solid(&mut self, shape: Shape) {
+        self.shapes.extend((!shape.hidden).then(|| shape.clone()));
+        self.fittings.get_or_insert_default().solids.push(shape);
+    }
+
     /// These lists, or the timed ones.
     #[inline]
     pub(crate) fn for_life(&mut self, timed: bool) -> &mut Lists {

@@ -47,7 +47,7 @@ impl Speakers {
         let bytes = self.recorder.bytes();
         let samples: Vec<f32> =
             bytes.as_chunks().0.iter().map(|x| f32::from_le_bytes(*x)).collect();
-        Audio::new(samples.as_chunks().0.iter().copied())
+        Audio::new(samples.as_chunks::<2>().0.iter().copied())
     }
 
     /// What is played over the next `seconds`.

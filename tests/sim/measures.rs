@@ -19,7 +19,7 @@ fn level_peak_and_balance_of_a_sine() {
 
 #[test]
 fn silence_has_no_level_pitch_or_onset() {
-    for silence in [Audio::new([]), Audio::new([[0.0; 2]; 4800])] {
+    for silence in [Audio::new::<2>([]), Audio::new([[0.0; 2]; 4800])] {
         assert_eq!([silence.level(), silence.peak()], [f32::NEG_INFINITY; 2]);
         assert_eq!((silence.balance(), silence.pitch()), (0.0, None));
         assert_eq!((silence.onsets(), silence.clicks()), (vec![], vec![]));

@@ -4,6 +4,7 @@ pub mod acts;
 pub mod chains;
 mod handler;
 pub mod listeners;
+pub mod monitors;
 pub mod routine;
 pub mod task;
 pub mod timers;
@@ -95,6 +96,9 @@ kinds! {
     routine::Routine,
     task::Task,
     listeners::Listener,
+    monitors::OnEnd,
+    monitors::OnMeter,
+    monitors::OnLoad,
     acts::Preload,
     acts::Quit,
 }

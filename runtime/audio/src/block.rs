@@ -4,6 +4,11 @@
 //! sample changes only there or at a stamped time, and a ramp is a function of the place in the
 //! block. So where a call to the mixer happens to end leaves no trace in the sound.
 
+use std::ops::Range;
+
+use fearless_simd::f32x16;
+use fearless_simd::prelude::*;
+
 /// Samples in a block: 1.3 ms.
 pub const BLOCK: usize = 64;
 
@@ -15,6 +20,45 @@ pub type Ears = [Block; 2];
 
 /// Half the sum and half the difference of a source's left and right. Mono has only the first.
 pub type MidSide = [Block; 2];
+
+/// The numbers in a SIMD vector.
+pub const LANES: usize = 16;
+
+/// One number for each lane.
+#[derive(Clone, Copy, Default)]
+#[repr(align(64))]
+pub struct Row(pub [f32; LANES]);
+
+impl Row {
+    #[inline(always)]
+    pub fn load<S: Simd>(&self, simd: S) -> f32x16<S> {
+        f32x16::load_array_ref(simd, &self.0)
+    }
+
+    #[inline(always)]
+    pub fn store<S: Simd>(&mut self, numbers: f32x16<S>) {
+        numbers.store_array(&mut self.0);
+    }
+}
+
+/// Something that begins a line of the cache, so that no vector of it straddles two.
+#[repr(align(64))]
+pub struct Aligned<T>(pub T);
+
+/// The places of the bits that are set.
+#[inline(always)]
+pub fn bits(mut bits: u32) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let place = (bits != 0).then_some(bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        place
+    })
+}
+
+/// Copies a span of a block.
+pub fn put(from: &Block, span: Range<usize>, to: &mut Block) {
+    to[span.clone()].copy_from_slice(&from[span]);
+}
 
 /// The place of a sample in its block.
 pub fn offset(time: u64) -> usize {

@@ -2,51 +2,57 @@
 //!
 //! Audio has two halves, made together by [`channel`]. The [`Builder`] turns the engine's stamped
 //! commands into voices, and may allocate. The [`Mixer`] plays them, and is safe on an audio
-//! thread. Neither touches a file, a device or a clock: the builder asks for recordings, and the
-//! host reads them and calls [`decode`].
+//! thread. Neither touches a file, a device or a clock: the builder makes [`Request`]s, and the host
+//! runs them where it likes.
 //!
 //! ```
 //! use sonorama_core::{Action, Command, Problems, Start, VoiceId};
-//! use sonorama_dsl::{Path, Time, Voice, tree::Tone};
+//! use sonorama_dsl::{Path, Time, Voice, sound};
 //!
 //! let (mut builder, mut mixer) = sonorama_audio::channel(Time::ZERO);
-//! let (path, voice, tone) = (Path::default(), Voice::Chime, Tone::REST);
-//! let start = Box::new(Start { path, seed: 1, voice, track: None, signals: None, tone, fade_in: 0.0, played: 0.0 });
+//! let start = Box::new(Start::new(Path::default(), 1, &sound("bell", Voice::Chime)));
 //! let (time, action) = (Time::from_samples(100), Action::Start(VoiceId(0), start));
 //! builder.apply(Command { time, action }, &mut Problems::default());
 //! builder.flush();
 //!
-//! let mut out = [[0.0; 2]; 256];
-//! mixer.render(&mut out);
-//! assert_eq!(out.iter().position(|&frame| frame != [0.0; 2]), Some(100));
+//! let mut left: Vec<f32> = Vec::new();
+//! mixer.render(256, &mut |stretch| left.extend(stretch.channel(0)));
+//! assert_eq!(left.iter().position(|&sample| sample != 0.0), Some(100));
 //! ```
 
 mod block;
 mod builder;
-mod clip;
-mod gate;
+mod decode;
+mod effects;
+mod fade;
+mod fir;
+mod glide;
+mod harmonics;
+mod hrtf;
 mod lanes;
-mod library;
-mod limiter;
 mod message;
+mod meter;
 mod mixer;
-mod motion;
-mod playing;
-mod ramps;
+mod recording;
 mod signals;
 mod space;
+mod spectrum;
+mod sums;
 mod synth;
 #[cfg(test)]
 mod tests;
+mod voice;
 
 use fearless_simd::Level;
 use rtrb::RingBuffer;
 use sonorama_dsl::Time;
 
-pub use builder::Builder;
-pub use clip::{Clip, Unplayable, decode};
-pub use mixer::Mixer;
-pub use space::gain;
+pub use builder::{Builder, Opener, Reply, Request};
+pub use decode::{Bytes, Unplayable};
+pub use hrtf::Hrtf;
+pub use mixer::{Channels, Mixer, Stretch};
+pub use space::{Arrival, DOWNMIX};
+pub use spectrum::Spectrum;
 
 const RATE: f32 = Time::RATE as f32;
 
@@ -62,9 +68,6 @@ const QUEUE: usize = 16_384;
 /// Finished voices on their way back.
 const RETURNS: usize = 1024;
 
-/// The voices that a new mixer has room for. The builder sends it more as they are needed.
-const FIRST_ROOM: usize = 64;
-
 /// A builder and its mixer, whose first sample is at `start`. Each can be sent to a thread of its own.
 pub fn channel(start: Time) -> (Builder, Mixer) {
     channel_on(Level::new(), start)
@@ -73,9 +76,10 @@ pub fn channel(start: Time) -> (Builder, Mixer) {
 fn channel_on(simd: Level, start: Time) -> (Builder, Mixer) {
     let (to_mixer, from_builder) = RingBuffer::new(QUEUE);
     let (to_builder, from_mixer) = RingBuffer::new(RETURNS);
-    let builder = Builder::new(to_mixer, from_mixer, FIRST_ROOM);
-    let room = message::Room::new(FIRST_ROOM);
-    (builder, Mixer::new(from_builder, to_builder, room, simd, start))
+    let (ending, ended) = RingBuffer::new(RETURNS);
+    let (outbox, storage) = builder::Outbox::new(to_mixer, start);
+    let mixer = Mixer::new(from_builder, to_builder, ending, storage, simd, start);
+    (Builder::new(outbox, from_mixer, ended), mixer)
 }
 
 /// The whole number of samples nearest to a duration.

@@ -1,12 +1,16 @@
 //! What crosses between the builder and the mixer.
 
-use sonorama_core::VoiceId;
-use sonorama_dsl::Time;
-use sonorama_dsl::tree::{Pose, Tone};
+use std::sync::Arc;
 
-use crate::lanes::Bank;
-use crate::playing::Playing;
+use sonorama_core::{BusId, VoiceId};
+use sonorama_dsl::tree::{Chamber, Pose, Tone};
+use sonorama_dsl::{Output, Time};
+
+use crate::hrtf::Hrtf;
+use crate::meter::Tap;
+use crate::mixer::{Bus, Hall, Storage, Tuning};
 use crate::signals::Retuning;
+use crate::voice::{Playing, Recasting};
 
 /// A command in the form that the mixer can carry out without allocating.
 pub struct Message {
@@ -14,55 +18,63 @@ pub struct Message {
     pub order: Order,
 }
 
+/// Durations are in samples. Each box comes back once, as something [`Spent`].
 pub enum Order {
     Start(VoiceId, Box<Playing>),
-    Bend(VoiceId, Tone),
-    /// Fade out over this many samples.
-    Stop(VoiceId, u64),
-    Retune(VoiceId, Box<Retuning>),
-    Release(VoiceId),
-    Pause(VoiceId, bool),
+    Voice(VoiceId, Change),
     Listen(Pose),
-    /// Move into larger lists. It comes before the start that would not have fitted.
-    Grow(Box<Room>),
+    Hear(Box<Settings>),
+    Hush(u64),
+    OpenBus(Box<Bus>),
+    TuneBus(Box<Tuning>),
+    TapBus(BusId, Box<Option<Box<Tap>>>),
+    CloseBus(BusId),
+    OpenHall(Box<Hall>),
+    /// These two are for the hall that is open in a slot.
+    ShapeHall(usize, Chamber),
+    CloseHall(usize),
+    /// Move into larger lists. It comes before the order that would not have fitted.
+    Grow(Box<Storage>),
+}
+
+pub enum Change {
+    Bend(Tone),
+    Muffle(f32),
+    Route(BusId),
+    Retune(Box<Retuning>),
+    Recast(Box<Recasting>),
+    Tap(Box<Option<Box<Tap>>>),
+    Release,
+    Pause(bool),
+    Stop(u64),
+}
+
+pub struct Settings {
+    pub output: Output,
+    /// The builder keeps its own hold on each, until the mixer has none.
+    pub hrtf: Option<Arc<Hrtf>>,
+    pub volume: f32,
+    pub budget: usize,
+}
+
+impl Order {
+    /// Whether the mixer will have something to send back for it, apart from old storage.
+    pub fn comes_back(&self) -> bool {
+        use Order::*;
+        match self {
+            Voice(_, change) => {
+                matches!(change, Change::Retune(_) | Change::Recast(_) | Change::Tap(_))
+            }
+            Start(..) | Hear(_) | OpenBus(_) | TuneBus(_) | TapBus(..) | OpenHall(_) => true,
+            Listen(_) | Hush(_) | CloseBus(_) | ShapeHall(..) | CloseHall(_) | Grow(_) => false,
+        }
+    }
 }
 
 /// What the mixer has done with, and sends back to be freed.
 #[expect(dead_code, reason = "the boxes are carried only to be dropped")]
 pub enum Spent {
     Voice(VoiceId, Box<Playing>),
-    Retuning(Box<Retuning>),
-    Room(Box<Room>),
-}
-
-/// Every list of the mixer. The builder sees to it that none has to grow.
-pub struct Room {
-    /// In order of id, which is also the order of mixing.
-    pub voices: Vec<(VoiceId, Box<Playing>)>,
-    pub banks: Vec<Bank>,
-    /// What waits for a place in the queue back to the builder.
-    pub spent: Vec<Spent>,
-}
-
-impl Room {
-    /// Room for this many voices and retunings that have been sent and not yet collected.
-    pub fn new(voices: usize) -> Room {
-        // Each room is twice the last, so there are fewer old ones than bits in a size.
-        let rooms = usize::BITS as usize;
-        Room {
-            voices: Vec::with_capacity(voices),
-            // A bank is added only when every other one holds a voice.
-            banks: Vec::with_capacity(voices),
-            spent: Vec::with_capacity(voices + rooms),
-        }
-    }
-
-    /// Takes over the lists of `larger`, which carries the old ones away.
-    pub fn grow(&mut self, mut larger: Box<Room>) {
-        larger.voices.append(&mut self.voices);
-        larger.banks.append(&mut self.banks);
-        larger.spent.append(&mut self.spent);
-        std::mem::swap(self, &mut larger);
-        self.spent.push(Spent::Room(larger));
-    }
+    Storage(Box<Storage>),
+    Other(Box<dyn Send>),
 }

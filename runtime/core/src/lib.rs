@@ -1,7 +1,9 @@
 //! What two or more parts of the Sonorama runtime share: the rule of names, the walk of a scene's
-//! groups, the compiler of signals, problems, and the commands that go from the engine to the mixer.
+//! groups, the compiler of signals, geometry, problems, and the commands that go from the engine to the mixer.
 
 mod command;
+mod extent;
+mod geometry;
 mod glide;
 mod problem;
 mod scope;
@@ -9,8 +11,13 @@ mod scopes;
 mod signal;
 mod table;
 
-pub use command::{Action, Command, Start, VoiceId};
+pub use command::{
+    Action, BusId, BusState, Command, Notice, Probe, RoomState, SPEED_OF_SOUND, Start, Target,
+    VoiceId,
+};
+pub use extent::Extent;
 pub use fundsp;
+pub use geometry::{Solid, Walls};
 pub use glide::Glide;
 pub use problem::{Problem, Problems};
 pub use scope::{Guest, Route, Scope, When};

@@ -4,7 +4,7 @@ use foldhash::{HashMap, HashSet};
 use slotmap::{SecondaryMap, SlotMap};
 use sonorama_dsl::check::Checked;
 use sonorama_dsl::tree::{Head, Node, SourceNode};
-use sonorama_dsl::{Name, Shape, Sound};
+use sonorama_dsl::{Bus, Name, Room, Shape, Sound};
 
 use crate::{Problem, Problems, Scope};
 
@@ -187,6 +187,11 @@ impl<N: Keyed, H> Table<N, H> {
         self.entries.iter().map(|(id, entry)| (id, &entry.node, &entry.held))
     }
 
+    /// As [`iter`](Self::iter), to change what is kept.
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = (&N, &mut H)> {
+        self.entries.values_mut().map(|entry| (&entry.node, &mut entry.held))
+    }
+
     /// Whether it keeps nothing at all.
     pub fn is_empty(&self) -> bool {
         self.entries.is_empty() && self.by_name.is_empty() && self.rolls.is_empty()
@@ -236,5 +241,7 @@ keyed! {
     Node: |_group| Some(&_group.head.name), "group";
     Shape: |shape| shape.name.as_ref(), shape.form.word();
     Sound: |_sound| Some(&_sound.name), "sound";
+    Bus: |_bus| Some(&_bus.name), "bus";
+    Room: |_room| Some(&_room.name), "room";
     SourceNode: |source| Some(&source.name), source.kind.word();
 }

@@ -11,7 +11,7 @@ mod lifetimes;
 mod outputs;
 mod person;
 mod reconciler;
-mod sounds;
+mod sound;
 mod sources;
 mod tape;
 mod trace;

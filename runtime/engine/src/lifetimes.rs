@@ -50,7 +50,7 @@ struct Stay {
     arrived: Moment,
     /// Its entry in the agenda.
     due: Option<Time>,
-    /// It stands still with its group's, and also while it is itself a paused group.
+    /// It stands still with its group's, and also while it is itself paused.
     clock: Clock,
     /// By that clock.
     began: Option<Time>,
@@ -81,14 +81,16 @@ impl Timed for Shape {
     }
 
     fn alone(&self) -> Lists {
-        Lists { shapes: vec![self.clone()], ..Lists::default() }
+        let mut lists = Lists::default();
+        lists.add_shape(self.clone());
+        lists
     }
 }
 
 impl Timed for Sound {
     fn terms(&self) -> Terms {
-        let rings = self.voice.is_struck() && !self.cut && self.life.lasting.is_none();
-        Terms { life: self.life, fade: self.fade, rings, paused: false }
+        let rings = self.is_struck() && !self.cut && self.life.lasting.is_none();
+        Terms { life: self.life, fade: self.fade, rings, paused: self.paused }
     }
 
     fn alone(&self) -> Lists {
@@ -189,6 +191,12 @@ impl Lifetimes {
 }
 
 impl Stay {
+    fn find_audience(&mut self) {
+        let Lists { shapes, groups, fittings, .. } = &*self.guest.lists;
+        self.drawn |= !(shapes.is_empty() && groups.is_empty());
+        self.hosted |= shapes.is_empty() || fittings.is_some();
+    }
+
     fn due(&self, time: Time) -> Option<Time> {
         match (self.began, self.ended, self.terms.life) {
             (None, _, Life { quantise: Some(grid), .. }) => {
@@ -251,9 +259,9 @@ impl<N: Timed> Family<N> for Visit<'_> {
     fn arrive(&mut self, _: Id, _: usize, node: &N) -> u64 {
         let (number, lists) = (self.stays.issued, Arc::new(node.alone()));
         self.stays.issued += 1;
-        let stay = Stay {
-            drawn: !(lists.shapes.is_empty() && lists.groups.is_empty()),
-            hosted: lists.shapes.is_empty(),
+        let mut stay = Stay {
+            drawn: false,
+            hosted: false,
             guest: Guest { number, home: self.scope.clone(), lists },
             terms: node.terms(),
             home: Some(self.scope.id),
@@ -264,6 +272,7 @@ impl<N: Timed> Family<N> for Visit<'_> {
             began: None,
             ended: None,
         };
+        stay.find_audience();
         self.stays.by_number.insert(number, stay);
         number
     }
@@ -272,6 +281,7 @@ impl<N: Timed> Family<N> for Visit<'_> {
         if let Some(stay) = self.stays.by_number.get_mut(number).filter(|stay| stay.ended.is_none())
         {
             (stay.guest.lists, stay.terms) = (Arc::new(node.alone()), node.terms());
+            stay.find_audience();
         }
     }
 

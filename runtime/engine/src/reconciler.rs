@@ -6,12 +6,16 @@ use sonorama_dsl::tree::{Lists, Tree};
 
 use crate::lifetimes::{Lifetimes, Turn};
 use crate::outputs::Outputs;
-use crate::sounds::Sounds;
+use crate::sound::Sounds;
 use crate::sources::Sources;
 
 /// Samples between the places that a gliding group gives its sounds: 120 a second. They are on a
 /// fixed grid, so that sound does not depend on when frames come.
 const GLIDE_STEP: u64 = 400;
+
+fn when(stamp: Time) -> When {
+    When { stamp, shown: Time::from_samples(stamp.samples() / GLIDE_STEP * GLIDE_STEP) }
+}
 
 #[derive(Default)]
 pub(crate) struct Reconciler {
@@ -33,7 +37,7 @@ impl Visitor for Families {
     const ROUTES: bool = true;
 
     fn visit(&mut self, scope: &Scope, lists: &Lists, problems: &mut Problems) {
-        self.sounds.visit(scope, &lists.sounds, &mut self.out, problems);
+        self.sounds.visit(scope, lists, when(self.out.now), &mut self.out, problems);
         self.sources.visit(scope, &lists.sources, &mut self.out, problems);
         self.lifetimes.visit(scope, lists.timed.as_deref(), self.out.now, problems);
     }
@@ -50,7 +54,7 @@ impl Reconciler {
             next = number + 1;
         }
         self.glide_due = None;
-        self.finish();
+        self.finish(problems);
     }
 
     /// Does what has become [due](Self::due) in a scene that has not changed. Where that is only for
@@ -62,7 +66,7 @@ impl Reconciler {
             Some(numbers) => {
                 self.scopes.go_on(self.when());
                 numbers.into_iter().for_each(|number| self.advance(number, problems));
-                self.finish();
+                self.finish(problems);
             }
             None => self.reconcile(tree, problems),
         }
@@ -70,12 +74,12 @@ impl Reconciler {
 
     /// When the same scene next needs attention.
     pub fn due(&self) -> Option<Time> {
-        self.glide_due.into_iter().chain(self.families.lifetimes.next_due()).min()
+        let Families { sounds, lifetimes, .. } = &self.families;
+        [self.glide_due, lifetimes.next_due(), sounds.next_due()].into_iter().flatten().min()
     }
 
     fn when(&self) -> When {
-        let stamp = self.families.out.now;
-        When { stamp, shown: Time::from_samples(stamp.samples() / GLIDE_STEP * GLIDE_STEP) }
+        when(self.families.out.now)
     }
 
     fn advance(&mut self, number: u64, problems: &mut Problems) {
@@ -87,12 +91,13 @@ impl Reconciler {
         }
     }
 
-    fn finish(&mut self) {
+    fn finish(&mut self, problems: &mut Problems) {
         let next_step = Time::from_samples(self.when().shown.samples() + GLIDE_STEP);
-        let Families { sounds, lifetimes, out, .. } = &mut self.families;
-        sounds.finish(&self.scopes, out);
+        let Families { sounds, sources, lifetimes, out } = &mut self.families;
+        sounds.finish(&self.scopes, sources, out, problems);
         out.settle();
-        if self.scopes.is_gliding() && (lifetimes.has_stays() || !sounds.is_empty()) {
+        let gliding = sounds.take_gliding() || self.scopes.is_gliding();
+        if gliding && (lifetimes.has_stays() || !sounds.is_empty()) {
             self.glide_due = Some(next_step);
         }
     }

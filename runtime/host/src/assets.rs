@@ -1,22 +1,28 @@
-//! Finding and reading a program's files.
+//! Finding, opening and watching a program's files.
 
+use std::collections::HashMap;
 use std::path::{Component, Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::SystemTime;
 
-use sonorama_audio::{Clip, Unplayable};
+use sonorama_audio::{Bytes, Unplayable};
 use sonorama_dsl::Asset;
 
-/// The largest file that is read, in bytes.
-const LARGEST: u64 = 1 << 30;
-
-/// The folders that a program's files are looked for in, in order.
+/// The folders that a program's files are looked for in, in order. Clones share what they know.
 #[derive(Clone)]
 pub(crate) struct Assets {
     folders: Vec<PathBuf>,
+    /// Each file that has been asked for: as it was then, and at the last look.
+    seen: Arc<Mutex<HashMap<Asset, [Stamp; 2]>>>,
 }
+
+/// Where a file is, when it was written and how long it is, if it is there.
+type Stamp = Option<(PathBuf, Option<SystemTime>, u64)>;
 
 impl Assets {
     pub fn at(folder: &Path) -> Assets {
-        Assets { folders: vec![std::path::absolute(folder).unwrap_or_else(|_| folder.to_owned())] }
+        let folder = std::path::absolute(folder).unwrap_or_else(|_| folder.to_owned());
+        Assets { folders: vec![folder], seen: Arc::default() }
     }
 
     /// `assets/` beside the executable, and in the package of `source`, which is a file of the
@@ -32,34 +38,69 @@ impl Assets {
                 folders.push(folder);
             }
         }
-        Assets { folders }
+        Assets { folders, seen: Arc::default() }
     }
 
-    pub fn clip(&self, asset: &Asset) -> Result<Clip, Unplayable> {
-        sonorama_audio::decode(self.read(asset)?)
-    }
-
-    fn read(&self, asset: &Asset) -> Result<Vec<u8>, Unplayable> {
-        let refuse = |cause: String, remedy: &str| Unplayable { cause, remedy: remedy.into() };
-        let path = Path::new(asset.path());
-        let tried: Vec<PathBuf> = match asset.is_external() {
-            true => vec![path.to_owned()],
-            false if stays_inside(path) => self.folders.iter().map(|at| at.join(path)).collect(),
-            false => {
-                let remedy = "Move it there, or name it with `Asset::external`";
-                return Err(refuse("is outside the assets folder".into(), remedy));
-            }
-        };
-        let Some(found) = tried.iter().find(|path| path.is_file()) else {
-            let tried: Vec<String> = tried.iter().map(|path| path.display().to_string()).collect();
-            let cause = format!("was not found at {}", tried.join(" or "));
-            return Err(refuse(cause, "Put it there, or set the folder with `Program::assets`"));
-        };
-        if found.metadata().is_ok_and(|file| file.len() > LARGEST) {
-            return Err(refuse("is over 1 GiB".into(), "Shorten or compress it"));
+    /// Opens a file, which is watched from then on, even if it is not there.
+    pub fn open(&self, asset: &Asset) -> Result<Box<dyn Bytes>, Unplayable> {
+        let (places, stamp) = (self.places(asset), self.stamp(asset));
+        if places.is_empty() {
+            let remedy = "Move it there, or name it with `Asset::external`";
+            return Err(Unplayable::new("is outside the assets folder", remedy));
         }
-        std::fs::read(found)
-            .map_err(|cause| refuse(format!("cannot be read: {cause}"), "Check its permissions"))
+        self.seen().entry(asset.clone()).or_insert_with(|| [stamp.clone(), stamp.clone()]);
+        let Some((found, ..)) = stamp else {
+            let tried: Vec<String> = places.iter().map(|path| path.display().to_string()).collect();
+            let cause = format!("was not found at {}", tried.join(" or "));
+            return Err(Unplayable::new(
+                cause,
+                "Put it there, or set the folder with `Program::assets`",
+            ));
+        };
+        match std::fs::File::open(found) {
+            Ok(file) => Ok(Box::new(file)),
+            Err(cause) => {
+                Err(Unplayable::new(format!("cannot be read: {cause}"), "Check its permissions"))
+            }
+        }
+    }
+
+    /// The files that have changed since they were opened or last listed here, in order of path. If it
+    /// is to `wait`, they must also be as they were at the last call.
+    pub fn changed(&self, wait: bool) -> Vec<Asset> {
+        // The lock is not held while the disk is asked.
+        let mut assets: Vec<Asset> = self.seen().keys().cloned().collect();
+        assets.retain(|asset| {
+            let stamp = self.stamp(asset);
+            self.seen().get_mut(asset).is_some_and(|[known, glimpsed]| {
+                let is_steady = std::mem::replace(glimpsed, stamp.clone()) == stamp || !wait;
+                is_steady && std::mem::replace(known, stamp.clone()) != stamp
+            })
+        });
+        assets.sort_by(|a, b| a.path().cmp(b.path()));
+        assets
+    }
+
+    /// Where a file may be.
+    fn places(&self, asset: &Asset) -> Vec<PathBuf> {
+        let path = Path::new(asset.path());
+        match asset.is_external() {
+            true => vec![path.to_owned()],
+            false => {
+                self.folders.iter().filter(|_| stays_inside(path)).map(|at| at.join(path)).collect()
+            }
+        }
+    }
+
+    fn stamp(&self, asset: &Asset) -> Stamp {
+        self.places(asset).into_iter().find_map(|path| {
+            let file = path.metadata().ok().filter(|file| file.is_file())?;
+            Some((path, file.modified().ok(), file.len()))
+        })
+    }
+
+    fn seen(&self) -> MutexGuard<'_, HashMap<Asset, [Stamp; 2]>> {
+        self.seen.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

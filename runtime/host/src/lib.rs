@@ -28,6 +28,7 @@
 //! |---|---|
 //! | draw | [`cuboid`], [`Shape`], [`Scene::eye`] |
 //! | make a sound | [`sound()`], [`Voice`] |
+//! | shape sound | [`room`], [`bus`], [`Shape::blocks`], [`Scene::output`] |
 //! | move things together | [`group()`] |
 //! | wait for time | [`metro`], [`after`], [`on_frame`] |
 //! | take input | [`on_key_down`], [`on_input`] |
@@ -63,6 +64,8 @@ pub use self::audio::Audio;
 pub use self::error::Error;
 pub use self::files::{read_file, read_text, write_file};
 pub use self::image::Image;
+#[cfg(feature = "sound")]
+pub use self::live::{Device, devices};
 pub use self::program::Program;
 pub use self::sim::{Heard, Sim};
 pub use self::tape::Tape;

@@ -8,6 +8,7 @@ use sonorama_dsl::{Scene, Time, Viewport, vec2};
 use sonorama_engine::App;
 
 use crate::assets::Assets;
+use crate::live::Wish;
 use crate::{Sim, Tape};
 
 /// A whole program, ready to be run live or stepped in a [`Sim`].
@@ -26,6 +27,8 @@ pub(crate) struct Setup {
     pub window: bool,
     /// Frames a second, where the monitor is not to decide.
     pub frame_rate: Option<f64>,
+    /// What the command line says of the audio device.
+    pub device: Wish,
     pub session: Session,
 }
 
@@ -87,6 +90,7 @@ impl<State, Msg: 'static> Program<State, Msg> {
             assets: Assets::find(Path::new(Location::caller().file())),
             window: true,
             frame_rate: None,
+            device: Wish::default(),
             session: Session::default(),
         };
         Program { app: Typed { state, update: Box::new(update), view }, setup }

@@ -1,5 +1,6 @@
 //! An offline run of a set length.
 
+use sonorama_audio::Stretch;
 use sonorama_dsl::Time;
 use sonorama_engine::{App, Engine};
 
@@ -10,7 +11,7 @@ use crate::sim::offline::{Ear, Offline};
 pub(crate) type Watcher<'a> = &'a mut dyn FnMut(&Engine);
 
 /// Takes sound, and can fail to store it.
-pub(crate) type Sink<'a> = &'a mut dyn FnMut(&[[f32; 2]]) -> Result<(), Error>;
+pub(crate) type Sink<'a> = &'a mut dyn FnMut(&Stretch) -> Result<(), Error>;
 
 /// A run that stops at a set time, or once the program has quit and its sound has faded.
 pub(crate) struct Reel<'a> {
@@ -32,7 +33,7 @@ impl Reel<'_> {
 
     pub fn step(&mut self, to: Time, sink: Sink) -> Result<(), Error> {
         let mut stored = Ok(());
-        let ear: Ear = &mut |frames| stored = stored.clone().and_then(|()| sink(frames));
+        let ear: Ear = &mut |stretch| stored = stored.clone().and_then(|()| sink(stretch));
         self.offline.advance(to, self.app, ear);
         if let Some(quit) = self.offline.engine.ended_at() {
             self.end = self.end.min(quit + Engine::LAST_FADE);

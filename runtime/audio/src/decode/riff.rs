@@ -148,7 +148,7 @@ fn labelled(format: &[u8], count: u16) -> Option<Channels> {
         return Some(Channels::Custom((0..count).map(ChannelLabel::Ambisonic).collect()));
     }
     let positions = Position::from_wave_channel_mask(little(&format[20..24]) as u32)?;
-    Some(Channels::Positioned(positions)).filter(|channels| channels.count() == count.into())
+    Some(Channels::Positioned(positions)).filter(|channels| channels.count() == usize::from(count))
 }
 
 /// `form` is "AIFF" or "AIFC".

@@ -25,6 +25,7 @@ pub use binaural::Binaural;
 pub use decoder::Decoder;
 use fit::BusFilters;
 use response::{Response, Shifts};
+pub use sofa::MOST_BYTES;
 use sofa::Measurements;
 
 use crate::block::BLOCK;

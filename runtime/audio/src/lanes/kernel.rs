@@ -11,8 +11,7 @@ use fearless_simd::{f32x16, i32x16, u32x16};
 use sonorama_dsl::Rng;
 
 use super::recipe::{BANDS, Recipe, WANDERS};
-use super::{LANES, Row, Sums};
-use crate::block::{BLOCK, Ramp};
+use crate::block::{Aligned, BLOCK, Block, LANES, Row};
 use crate::{HIGHEST_HZ, LOWEST_PITCH, RATE};
 
 type V<S> = f32x16<S>;
@@ -24,8 +23,6 @@ pub struct Bank {
     pub(super) taken: u16,
     recipe: Recipe<Row>,
     pitch: Row,
-    /// For each ear, the base and the slope of its ramp.
-    gains: [[Row; 2]; 2],
     random: [u32; LANES],
     noise: Row,
     /// A point on the unit circle, which goes round once in four pulses.
@@ -35,6 +32,14 @@ pub struct Bank {
     wanders: [Walk; WANDERS],
     /// At the start and the end of the block.
     level: [Row; 2],
+    /// What each lane last played.
+    pub(super) out: Aligned<[Block; LANES]>,
+}
+
+impl Default for Aligned<[Block; LANES]> {
+    fn default() -> Self {
+        Aligned([[0.0; BLOCK]; LANES])
+    }
 }
 
 /// Where a wander is, on its way from one random value to the next.
@@ -88,16 +93,13 @@ impl Bank {
     }
 
     #[inline]
-    pub(super) fn steer(&mut self, lane: usize, pitch: f32, gains: [Ramp; 2]) {
+    pub(super) fn steer(&mut self, lane: usize, pitch: f32) {
         self.pitch.0[lane] = pitch;
-        for ([base, slope], gain) in self.gains.iter_mut().zip(gains) {
-            (base.0[lane], slope.0[lane]) = (gain.base, gain.slope);
-        }
     }
 
-    /// Adds a span of the block to `sums`.
+    /// Writes a span of the block.
     #[inline(always)]
-    pub(super) fn play<S: Simd>(&mut self, simd: S, span: Range<usize>, sums: &mut Sums) {
+    pub(super) fn play<S: Simd>(&mut self, simd: S, span: Range<usize>, out: &mut [Row; BLOCK]) {
         if span.start == 0 {
             self.begin_block(simd);
         }
@@ -137,11 +139,7 @@ impl Bank {
             }
 
             let place = i as i32 as f32;
-            sound *= level_slope.mul_add(place, level);
-            for (sum, [base, slope]) in sums[i].iter_mut().zip(&self.gains) {
-                let gain = slope.load(simd).mul_add(place, base.load(simd));
-                sum.store(sound.mul_add(gain, sum.load(simd)));
-            }
+            out[i].store(sound * level_slope.mul_add(place, level));
         }
         self.random = random.to_array();
         self.noise.store(noise);
@@ -253,21 +251,20 @@ fn tan<S: Simd>(x: V<S>) -> V<S> {
 mod tests {
     use fearless_simd::Level;
 
-    use super::super::{Part, mix};
+    use super::super::{Part, play};
     use super::*;
 
     /// The share of the power of bare, bright pulses that lies off their harmonics, in decibels.
     fn aliasing(hz: f32) -> f32 {
         const LENGTH: usize = 8192;
         let recipe = Recipe { hz, bright: 0.95, dry: 0.1, ..Recipe::default() };
-        let (mut part, mut banks) = (Part::new([recipe], Rng::new(1)), Vec::new());
+        let (mut part, mut banks) = (Part::new([recipe], Rng::new(1)), Vec::with_capacity(1));
         part.seat(&mut banks);
-        part.steer(&mut banks, 1.0, [Ramp::across(1.0, 1.0); 2]);
-        let (mut sums, mut samples) = ([Default::default(); BLOCK], Vec::new());
+        part.steer(&mut banks, 1.0);
+        let mut samples = Vec::new();
         while samples.len() < LENGTH {
-            let mut ears = [[0.0; BLOCK]; 2];
-            mix(Level::new(), &mut banks, 0..BLOCK, &mut sums, &mut ears);
-            samples.extend(ears[0]);
+            play(Level::new(), &mut banks, 0..BLOCK);
+            samples.extend(banks[0].out.0[0]);
         }
         for (n, sample) in samples.iter_mut().enumerate() {
             *sample *= (PI * n as f32 / LENGTH as f32).sin().powi(6);

@@ -14,48 +14,38 @@ use sonorama_dsl::Rng;
 pub use kernel::Bank;
 use recipe::Recipe;
 
-use crate::block::{BLOCK, Ears, Ramp};
+use crate::block::{BLOCK, Block, LANES, Row, bits, put};
 
-pub const LANES: usize = 16;
-
-/// One number for each lane.
-#[derive(Clone, Copy, Default)]
-#[repr(align(64))]
-pub struct Row([f32; LANES]);
-
-impl Row {
-    pub fn from_fn(number: impl FnMut(usize) -> f32) -> Row {
-        Row(std::array::from_fn(number))
-    }
-
-    #[inline(always)]
-    pub fn load<S: Simd>(&self, simd: S) -> f32x16<S> {
-        f32x16::load_array_ref(simd, &self.0)
-    }
-
-    #[inline(always)]
-    fn store<S: Simd>(&mut self, numbers: f32x16<S>) {
-        numbers.store_array(&mut self.0);
+/// Plays a span of the block in every bank that holds a voice.
+pub fn play(simd: Level, banks: &mut [Bank], span: Range<usize>) {
+    for bank in banks.iter_mut().filter(|bank| bank.taken != 0) {
+        dispatch!(simd, simd => {
+            let mut samples = [Row::default(); BLOCK];
+            bank.play(simd, span.clone(), &mut samples);
+            transpose(simd, &samples, &mut bank.out.0);
+        });
     }
 }
 
-/// For each sample of a block and each ear, the sum of every bank, lane by lane.
-pub type Sums = [[Row; 2]; BLOCK];
-
-/// Adds a span of the block to `ears`, from all the banks.
-pub fn mix(simd: Level, banks: &mut [Bank], span: Range<usize>, sums: &mut Sums, ears: &mut Ears) {
-    let mut busy = banks.iter_mut().filter(|bank| bank.taken != 0).peekable();
-    if busy.peek().is_none() {
-        return;
+/// From a row for each sample to a block for each lane.
+#[inline(always)]
+fn transpose<S: Simd>(simd: S, samples: &[Row; BLOCK], out: &mut [Block; LANES]) {
+    for (square, samples) in samples.as_chunks::<LANES>().0.iter().enumerate() {
+        let mut rows = [f32x16::splat(simd, 0.0); LANES];
+        for (row, samples) in rows.iter_mut().zip(samples) {
+            *row = samples.load(simd);
+        }
+        // Each round moves one bit of an element's lane into its row.
+        for _ in 0..LANES.ilog2() {
+            let before = rows;
+            for n in 0..LANES / 2 {
+                (rows[n], rows[n + LANES / 2]) = before[2 * n].deinterleave(before[2 * n + 1]);
+            }
+        }
+        for (row, out) in rows.iter().zip(&mut *out) {
+            row.store_array(&mut out.as_chunks_mut().0[square]);
+        }
     }
-    sums[span.clone()].fill(Default::default());
-    for bank in busy {
-        dispatch!(simd, simd => bank.play(simd, span.clone(), sums));
-    }
-    dispatch!(simd, simd => for i in span {
-        ears[0][i] += sums[i][0].load(simd).reduce_sum();
-        ears[1][i] += sums[i][1].load(simd).reduce_sum();
-    });
 }
 
 /// One voice's share of a bank: a lane for each of its recipes.
@@ -73,38 +63,40 @@ impl Part {
         Part { recipes: recipes.into(), rng, bank: 0, lanes: 0 }
     }
 
-    /// Takes lanes in the first bank that has enough. `banks` must have room for one more.
-    pub fn seat(&mut self, banks: &mut Vec<Bank>) {
+    /// Takes lanes in the first bank that has enough, or in a new one if there is room for that.
+    pub fn seat(&mut self, banks: &mut Vec<Bank>) -> bool {
         let fits = |bank: &Bank| bank.taken.count_zeros() as usize >= self.recipes.len();
-        self.bank = banks.iter().position(fits).unwrap_or_else(|| {
+        self.bank = banks.iter().position(fits).unwrap_or(banks.len());
+        if self.bank == banks.len() && banks.len() < banks.capacity() {
             banks.push(Bank::default());
-            banks.len() - 1
-        });
-        let bank = &mut banks[self.bank];
-        for (recipe, lane) in self.recipes.iter().zip(lanes(!bank.taken)) {
+        }
+        let Some(bank) = banks.get_mut(self.bank) else { return false };
+        for (recipe, lane) in self.recipes.iter().zip(bits((!bank.taken).into())) {
             bank.start(lane, *recipe, &mut self.rng);
             self.lanes |= 1 << lane;
         }
         bank.taken |= self.lanes;
+        true
     }
 
     #[inline]
-    pub fn steer(&self, banks: &mut [Bank], pitch: f32, gains: [Ramp; 2]) {
-        lanes(self.lanes).for_each(|lane| banks[self.bank].steer(lane, pitch, gains));
+    pub fn steer(&self, banks: &mut [Bank], pitch: f32) {
+        bits(self.lanes.into()).for_each(|lane| banks[self.bank].steer(lane, pitch));
     }
 
-    pub fn leave(&self, banks: &mut [Bank]) {
+    /// Writes a span that its bank has played.
+    pub fn read(&self, banks: &[Bank], span: Range<usize>, out: &mut Block) {
+        let mut sum = [0.0; BLOCK];
+        for lane in bits(self.lanes.into()) {
+            sum.iter_mut().zip(&banks[self.bank].out.0[lane]).for_each(|(sum, x)| *sum += x);
+        }
+        if span.start == 0 { *out = sum } else { put(&sum, span, out) }
+    }
+
+    pub fn leave(&mut self, banks: &mut [Bank]) {
         // The lanes play on unheard. Left to decay, they would reach the slow denormal numbers.
-        self.steer(banks, 1.0, Default::default());
-        banks[self.bank].taken &= !self.lanes;
+        self.steer(banks, 1.0);
+        let lanes = std::mem::take(&mut self.lanes);
+        banks.get_mut(self.bank).into_iter().for_each(|bank| bank.taken &= !lanes);
     }
-}
-
-/// The lanes whose bits are set.
-fn lanes(mut bits: u16) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lane = bits.trailing_zeros() as usize;
-        bits &= bits.wrapping_sub(1);
-        (lane < LANES).then_some(lane)
-    })
 }

@@ -3,8 +3,7 @@
 use sonorama_core::Machine;
 use sonorama_dsl::Signal;
 
-/// Samples in a crossfade: 20 ms.
-const CROSSFADE: u32 = 960;
+const CROSSFADE: u32 = crate::fade::JOIN as u32;
 
 /// With no machine, a layer is a steady 1.
 type Slot = Option<Box<Machine>>;
@@ -50,6 +49,11 @@ impl Layer {
     /// For how many samples it can be silent and then sound again.
     pub fn memory(&self) -> u64 {
         self.current.as_ref().map_or(0, |machine| machine.memory())
+    }
+
+    pub fn skip(&mut self, samples: u64, pitch: f32) {
+        self.left = self.left.saturating_sub(samples.try_into().unwrap_or(u32::MAX));
+        self.current.iter_mut().for_each(|machine| machine.skip(samples, pitch.into()));
     }
 
     /// Overwrites at most a block of samples.

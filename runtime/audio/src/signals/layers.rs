@@ -53,7 +53,7 @@ impl Layers {
         });
         let [voice, pitch, volume] = machines.map(Layer::new);
         let controls = (Ramp::across(1.0, 1.0), 1.0);
-        Layers { voice, pitch, volume, controls, until: 0, last_volume: 0.0, ringing }
+        Layers { voice, pitch, volume, controls, until: 0, last_volume: 1.0, ringing }
     }
 
     pub fn retune(&mut self, Retuning { signals, glide, machines }: &mut Retuning) {
@@ -82,6 +82,36 @@ impl Layers {
         })
     }
 
+    /// Whether it leaves the volume and the pitch alone, and has no end to watch for.
+    pub fn is_idle(&self) -> bool {
+        self.pitch.is_idle() && self.volume.is_idle() && self.ringing.is_none()
+    }
+
+    /// The last multiple of the volume, but never so small that a swell would go unnoticed.
+    pub fn volume(&self) -> f32 {
+        if self.volume.is_idle() { 1.0 } else { self.last_volume.max(0.05) }
+    }
+
+    /// Moves on unheard, and gives the multiple of the pitch. The last few samples are made, to tell
+    /// whether it has fallen silent.
+    pub fn skip(&mut self, samples: u64, pitch: f32) -> f32 {
+        if self.is_idle() && self.voice.is_idle() {
+            return 1.0;
+        }
+        let glimpse = &mut [0.0; 8][..samples.min(8) as usize];
+        let skipped = samples - glimpse.len() as u64;
+        self.pitch.skip(skipped, 1.0);
+        self.volume.skip(skipped, 1.0);
+        if let Some(Ringing { samples, quiet, .. }) = &mut self.ringing {
+            *samples += skipped;
+            quiet.iter_mut().flatten().for_each(|quiet| *quiet += skipped);
+        }
+        let (_, multiple) = self.follow(glimpse);
+        self.voice.skip(skipped, pitch * multiple);
+        self.read(pitch * multiple, glimpse);
+        multiple
+    }
+
     /// The next samples of the voice.
     pub fn read(&mut self, pitch: f32, out: &mut [f32]) {
         self.voice.read(pitch, out);
@@ -99,32 +129,33 @@ impl Layers {
     /// The multiples of the volume and of the pitch, from `now` to the end of its block.
     #[inline]
     pub fn controls(&mut self, now: u64) -> (Ramp, f32) {
-        if now >= self.until
-            && !(self.pitch.is_idle() && self.volume.is_idle() && self.ringing.is_none())
-        {
+        if now >= self.until && !self.is_idle() {
             self.work_out(now);
         }
         if now < self.until { self.controls } else { (Ramp::across(1.0, 1.0), 1.0) }
     }
 
     fn work_out(&mut self, now: u64) {
-        let (first, mut block) = (offset(now), [0.0; BLOCK]);
-        let samples = &mut block[first..];
-        let count = samples.len() as f32;
-        self.pitch.read(1.0, samples);
-        let pitch = (samples.iter().sum::<f32>() / count).clamp(0.0, 16.0);
-
-        self.volume.read(1.0, samples);
-        let held = |volume: f32| if volume < 1e-9 { 0.0 } else { volume.min(100.0) };
-        let to = held(samples[samples.len() - 1]);
-        let last = std::mem::replace(&mut self.last_volume, to);
-        let from = if now == self.until && now > 0 { last } else { held(samples[0]) };
-        let slope = (to - from) / count;
+        let (first, last, mut block) = (offset(now), self.last_volume, [0.0; BLOCK]);
+        let (opening, pitch) = self.follow(&mut block[first..]);
+        let from = if now == self.until && now > 0 { last } else { opening };
+        let slope = (self.last_volume - from) / (BLOCK - first) as f32;
         self.controls = (Ramp { base: from - slope * first as f32, slope }, pitch);
         self.until = next_block(now);
+    }
+
+    /// Runs the volume and the pitch for some samples, and gives the first of one and the mean of the
+    /// other.
+    fn follow(&mut self, samples: &mut [f32]) -> (f32, f32) {
+        self.pitch.read(1.0, samples);
+        let pitch = (samples.iter().sum::<f32>() / samples.len() as f32).clamp(0.0, 16.0);
+        self.volume.read(1.0, samples);
+        let held = |volume: f32| if volume < 1e-9 { 0.0 } else { volume.min(100.0) };
+        self.last_volume = held(samples[samples.len() - 1]);
         if let Some(ringing) = &mut self.ringing {
             ringing.samples += samples.len() as u64;
             samples.iter().for_each(|volume| ringing.hear(1, *volume <= SILENT));
         }
+        (held(samples[0]), pitch)
     }
 }

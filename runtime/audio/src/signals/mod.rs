@@ -36,8 +36,7 @@ pub struct Retuning {
 impl Score {
     /// With what the mixer needs to play it.
     pub fn new(start: &Start, problems: &mut Problems) -> (Score, Layers) {
-        let (path, struck, rng) =
-            (start.path.clone(), start.voice.is_struck(), Rng::new(start.seed));
+        let (path, struck, rng) = (start.path.clone(), start.struck, Rng::new(start.seed));
         let mut score = Score { signals: start.signals.clone(), path, struck, rng };
         let signals = start.signals.as_deref().map(Signals::each).unwrap_or_default();
         let layers = Layers::new(signals.map(|signal| score.compile(signal, problems)), struck);

@@ -40,6 +40,10 @@ impl Synth for Chime {
         Some(2.5)
     }
 
+    fn skip(&mut self, blocks: u64) {
+        self.modes.skip(blocks);
+    }
+
     fn play(&mut self, index: u64, pitch: f32, [mid, _]: &mut MidSide) {
         // The first block is the same for every seed, so the onset is too.
         if index == 1 {

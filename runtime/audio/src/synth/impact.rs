@@ -48,6 +48,10 @@ impl Synth for Impact {
         Some(0.6)
     }
 
+    fn skip(&mut self, blocks: u64) {
+        self.body.skip(blocks);
+    }
+
     fn play(&mut self, index: u64, pitch: f32, [mid, _]: &mut MidSide) {
         *mid = self.body.ring(pitch);
         // The first block is the same for every seed, so the onset is too.

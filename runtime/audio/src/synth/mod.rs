@@ -11,6 +11,8 @@ pub use impact::Impact;
 pub use music::Music;
 pub use talk::Talk;
 
+use std::ops::Range;
+
 use fundsp::prelude32::{An, AudioNode};
 
 use crate::block::{BLOCK, Block, MidSide};
@@ -30,6 +32,9 @@ pub trait Synth: Send {
 
     /// Adds block number `index`, counted from its own start, to `out`.
     fn play(&mut self, index: u64, pitch: f32, out: &mut MidSide);
+
+    /// Some blocks are left out. It needs to do nothing about what follows from a block's number.
+    fn skip(&mut self, _blocks: u64) {}
 }
 
 /// Plays a [`Synth`] on a grid that begins with the voice, and hands its samples out in any
@@ -51,23 +56,38 @@ impl Patch {
         Box::new(Patch { synth: Box::new(synth), length, made: 0, block, used: BLOCK })
     }
 
-    /// Leaves out the first seconds, to the nearest block.
-    pub fn skip(&mut self, seconds: f64) {
-        self.made = crate::samples(seconds) / BLOCK as u64;
+    /// Moves on unheard. The block that it comes to is silent.
+    pub fn skip(&mut self, samples: u64) {
+        let reached = self.used as u64 + samples;
+        let blocks = reached.saturating_sub(1) / BLOCK as u64;
+        self.used = (reached - blocks * BLOCK as u64) as usize;
+        if blocks > 0 {
+            (self.made, self.block) = (self.made + blocks, [[0.0; BLOCK]; 2]);
+            self.synth.skip(blocks);
+        }
+    }
+
+    pub fn is_endless(&self) -> bool {
+        self.length == u64::MAX
+    }
+
+    /// The share of it that is still to come.
+    pub fn left(&self) -> f32 {
+        self.length.saturating_sub(self.made) as f32 / self.length as f32
     }
 
     pub fn is_over(&self) -> bool {
         self.made > self.length
     }
 
-    /// Writes the next frames at the start of a block for mid and, if there are two, one for side.
-    pub fn read(&mut self, pitch: f32, frames: usize, out: &mut [Block]) {
-        let mut done = 0;
-        while done < frames {
+    /// Writes a span of a block for mid and, if there are two, of one for side.
+    pub fn read(&mut self, pitch: f32, span: Range<usize>, out: &mut [Block]) {
+        let mut done = span.start;
+        while done < span.end {
             if self.used == BLOCK {
                 self.make(pitch.max(LOWEST_PITCH));
             }
-            let count = (frames - done).min(BLOCK - self.used);
+            let count = (span.end - done).min(BLOCK - self.used);
             for (out, block) in out.iter_mut().zip(&self.block) {
                 out[done..][..count].copy_from_slice(&block[self.used..][..count]);
             }

@@ -70,6 +70,13 @@ impl Modes {
         self.pitch = None;
     }
 
+    /// Lets it die away unheard.
+    pub fn skip(&mut self, blocks: u64) {
+        let left = |keep: f32| keep.powf((blocks * BLOCK as u64) as f32).max(1e-6);
+        let left = F32x::from(self.keep.to_array().map(left));
+        (self.swing, self.pitch) = (self.swing.map(|part| part * left), None);
+    }
+
     /// The next block.
     pub fn ring(&mut self, pitch: f32) -> Block {
         let mut pushes = if self.pitch == Some(pitch) { [F32x::ZERO; 2] } else { self.tune(pitch) };

@@ -133,6 +133,10 @@ impl Synth for Music {
         None
     }
 
+    fn skip(&mut self, _: u64) {
+        self.notes = Default::default();
+    }
+
     fn play(&mut self, index: u64, pitch: f32, [mid, side]: &mut MidSide) {
         if index.is_multiple_of(QUAVER) {
             self.strike_quaver(index);

@@ -1,15 +1,14 @@
 //! Recordings that come late or not at all.
 
-use sonorama_audio::{Clip, Unplayable};
+use sonorama_audio::Unplayable;
 use sonorama_core::Action;
 use sonorama_dsl::{Path, Voice, sound};
 
 use crate::measure::{assert_near, assert_smooth, peak};
-use crate::rig::{Rig, level, looped, mono, once, sine, time};
+use crate::rig::{Clip, Rig, level, looped, mono, once, sine};
 
 fn load(rig: &mut Rig, sample: usize, clip: Result<Clip, Unplayable>) {
-    let file = rig.builder.next_request().expect("a file is wanted");
-    rig.builder.loaded(&file, clip, time(sample), &mut rig.problems);
+    assert_eq!(rig.serve(sample, clip.as_ref().map_err(Clone::clone)), 1);
 }
 
 fn missing() -> Result<Clip, Unplayable> {
@@ -17,7 +16,7 @@ fn missing() -> Result<Clip, Unplayable> {
 }
 
 fn preload(rig: &mut Rig) {
-    rig.apply(0, Action::Preload(Path::default().join(&"early".into()), "a.wav".into()));
+    rig.apply(0, Action::Preload(vec![(Path::default().join(&"early".into()), "a.wav".into())]));
 }
 
 #[test]
@@ -27,7 +26,7 @@ fn a_preloaded_file_is_asked_for_once_and_plays_on_its_sample() {
     preload(&mut rig);
     load(&mut rig, 9000, Ok(level()));
     rig.start(9100, once());
-    assert_eq!(rig.builder.next_request(), None);
+    assert!(rig.builder.next_request().is_none());
     assert_eq!(rig.run_to(9101).left()[9099..], [0.0, 0.5]);
 }
 
@@ -45,7 +44,7 @@ fn a_failed_file_falls_back_to_the_made_voice_and_is_a_problem_for_each_node() {
     let texts =
         ["early", "before", "after"].map(|node| format!("{node}: \"a.wav\" is missing. Find it."));
     assert_eq!(rig.problem_texts(), texts);
-    assert_eq!(rig.builder.next_request(), None);
+    assert!(rig.builder.next_request().is_none());
 }
 
 #[test]

@@ -2,8 +2,9 @@
 
 use std::hint::black_box;
 
-use sonorama_audio::{Builder, Clip, Mixer, decode};
+use sonorama_audio::{Builder, Mixer, Reply, Request};
 use sonorama_core::VoiceId;
+use sonorama_dsl::tree::Hearing;
 use sonorama_dsl::{Rng, Sound, Voice, sound, vec3};
 
 use crate::measure::{assert_near, peak};
@@ -21,7 +22,7 @@ fn any_sound(rng: &mut Rng) -> Sound {
 fn bustle(mut between: impl FnMut(&mut Rig, usize)) -> Rig {
     let rng = &mut Rng::new(11);
     let stereo: Vec<f32> = (0..3000).map(|_| rng.range(-0.2..0.2)).collect();
-    let mut rig = Rig::with(decode(wav(44_100, 2, &stereo)).unwrap());
+    let mut rig = Rig::with(wav(44_100, 2, &stereo));
     let (mut playing, mut now) = (Vec::new(), 0);
     while now < SECOND / 2 {
         between(&mut rig, now);
@@ -84,6 +85,7 @@ fn the_output_is_the_same_however_it_is_divided() {
 fn full_queues_delay_and_lose_nothing() {
     const VOICES: usize = 20_000;
     let mut rig = Rig::with(level());
+    rig.hear(0, Hearing { budget: VOICES, ..Hearing::DEFAULT });
     let quiet = || looped().fade_in(0.0).volume(1.0 / 32_768.0);
     let ids: Vec<VoiceId> = (0..VOICES).map(|_| rig.start(3, quiet())).collect();
     ids.iter().rev().for_each(|&id| rig.stop(5, id, 0.0));
@@ -114,8 +116,8 @@ fn a_loop_that_starts_late_keeps_to_the_clock() {
     assert_near(rig.run_to(2101).left()[2100], ramp[2000], 1e-6);
 }
 
-// The halves and their clips can cross threads.
+// The halves and their work can cross threads.
 const _: () = {
     const fn send<T: Send>() {}
-    send::<(Builder, Mixer, Clip, &Clip)>();
+    send::<(Builder, Mixer, Request, Reply)>();
 };

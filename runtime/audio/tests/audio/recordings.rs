@@ -2,7 +2,6 @@
 
 use std::f32::consts::FRAC_1_SQRT_2;
 
-use sonorama_audio::decode;
 use sonorama_dsl::{Rng, Sound};
 
 use crate::measure::{Spectrum, assert_near, decibels, frequency, peak};
@@ -15,7 +14,7 @@ fn noise(length: usize) -> Vec<f32> {
 
 /// What comes out for a file that holds one frame over and over.
 fn first_frame(frame: &[f32], sound: Sound) -> [f32; 2] {
-    let mut rig = Rig::with(decode(wav(48_000, frame.len() as u16, &frame.repeat(50))).unwrap());
+    let mut rig = Rig::with(wav(48_000, frame.len() as u16, &frame.repeat(50)));
     rig.start(0, sound.fade_in(0.0));
     rig.run_to(1).out[0]
 }
@@ -112,43 +111,38 @@ fn numbers_that_are_not_sound_are_taken_out() {
 fn a_file_that_is_cut_short_plays_what_it_has() {
     let samples = noise(20_000);
     let bytes = wav(48_000, 1, &samples);
-    let mut rig = Rig::with(decode(bytes[..bytes.len() / 2].to_vec()).unwrap());
+    let mut rig = Rig::with(bytes[..bytes.len() / 2].to_vec());
     rig.start(0, once());
     let out = rig.run_to(12_000).left();
     assert_eq!((&out[..8000], peak(&out[10_000..])), (&samples[..8000], 0.0));
 }
 
+/// Plays a file fast, and gives the cause if it is refused.
+fn refusal(bytes: Vec<u8>) -> Option<String> {
+    let mut rig = Rig::with(bytes);
+    rig.start(0, looped().pitch(16.0));
+    assert!(peak(&rig.run_to(500).left()) <= 1.0);
+    let problem = rig.problems.list().first()?;
+    assert!(!problem.cause().ends_with('.') && !problem.remedy().is_empty());
+    Some(problem.cause().to_owned())
+}
+
 #[test]
 fn a_refusal_says_why() {
-    let cause = |bytes: Vec<u8>| decode(bytes).unwrap_err().cause;
+    let cause = |bytes| refusal(bytes).unwrap().replace("\"a.wav\" ", "");
     assert_eq!(cause(Vec::new()), "is in no format that can be played");
     assert_eq!(cause(b"Not a sound at all".repeat(9)), "is in no format that can be played");
     assert_eq!(cause(wav(48_000, 1, &[])), "holds no sound");
-
-    // The header alone is enough to refuse a file that is too long.
-    let mut long = wav(48_000, 1, &[]);
-    let data = long.len() - 4;
-    long[4..8].copy_from_slice(&(400_000_000 + data as u32 - 4).to_le_bytes());
-    long[data..].copy_from_slice(&400_000_000_u32.to_le_bytes());
-    assert_eq!(cause(long), "is longer than 57600000 frames (20 minutes at 48 kHz)");
 }
 
 #[test]
 fn a_damaged_file_is_refused_or_plays_within_full_scale() {
     let (good, mut rng) = (wav(44_100, 2, &noise(400)), Rng::new(9));
-    let mut played = 0;
-    for _ in 0..400 {
+    let damaged = (0..400).map(|_| {
         let mut bytes = good.clone();
         bytes[rng.below(80)] = *rng.pick(&[0, 1, 3, 127, 255]).unwrap();
-        match decode(bytes) {
-            Ok(clip) => {
-                let mut rig = Rig::with(clip);
-                rig.start(0, looped().pitch(16.0));
-                assert!(peak(&rig.run_to(500).left()) <= 1.0);
-                played += 1;
-            }
-            Err(why) => assert!(!why.cause.ends_with('.') && !why.remedy.is_empty()),
-        }
-    }
+        bytes
+    });
+    let played = damaged.map(refusal).filter(Option::is_none).count();
     assert!((50..350).contains(&played), "{played}");
 }

@@ -3,10 +3,13 @@
 use std::f64::consts::TAU;
 use std::io::Cursor;
 
-use sonorama_audio::{Builder, Clip, Mixer, channel, decode};
+use sonorama_audio::{Builder, Bytes, Mixer, Stretch, Unplayable, channel};
 use sonorama_core::{Action, Command, Problems, Start, VoiceId};
-use sonorama_dsl::tree::Pose;
+use sonorama_dsl::tree::{Hearing, Pose};
 use sonorama_dsl::{Path, Quat, Sound, Time, Vec3, Voice, sound};
+
+/// The bytes of a file.
+pub type Clip = Vec<u8>;
 
 /// Samples in a second.
 pub const SECOND: usize = Time::RATE as usize;
@@ -41,19 +44,32 @@ impl Rig {
 
     pub fn apply(&mut self, sample: usize, action: Action) {
         self.builder.apply(Command { time: time(sample), action }, &mut self.problems);
-        if let Some(clip) = &self.clip
-            && let Some(file) = self.builder.next_request()
-        {
-            self.builder.loaded(&file, Ok(clip.clone()), time(sample), &mut self.problems);
+        if let Some(clip) = self.clip.take() {
+            self.serve(sample, Ok(&clip));
+            self.clip = Some(clip);
         }
     }
 
+    /// Does all the builder's work on files with this one, and says how many requests that was.
+    pub fn serve(&mut self, sample: usize, clip: Result<&Clip, Unplayable>) -> usize {
+        let open = |_: &_| Ok(Box::new(Cursor::new(clip.clone()?.clone())) as Box<dyn Bytes>);
+        let mut count = 0;
+        while let Some(request) = self.builder.next_request() {
+            self.builder.loaded(request.run(&open), time(sample), &mut self.problems);
+            count += 1;
+        }
+        count
+    }
+
+    pub fn hear(&mut self, sample: usize, hearing: Hearing) {
+        self.apply(sample, Action::Hear(Box::new(hearing)));
+    }
+
     pub fn start(&mut self, sample: usize, sound: Sound) -> VoiceId {
-        let Sound { name, voice, track, signals, tone, fade_in, .. } = sound;
-        let fade_in = fade_in.unwrap_or(if voice.is_struck() { 0.0 } else { 0.02 });
-        let (id, path) = (VoiceId(self.next), Path::default().join(&name));
+        let fade_in = sound.fade_in.unwrap_or(if sound.is_struck() { 0.0 } else { 0.02 });
+        let (id, path) = (VoiceId(self.next), Path::default().join(&sound.name));
         self.next += 1;
-        let start = Start { path, seed: id.0, voice, track, signals, tone, fade_in, played: 0.0 };
+        let start = Start { fade_in, ..Start::new(path, id.0, &sound) };
         self.apply(sample, Action::Start(id, Box::new(start)));
         id
     }
@@ -77,7 +93,14 @@ impl Rig {
             let held_up = self.builder.flush().map(|time| time.samples() as usize);
             self.out.resize(held_up.map_or(end, |time| time.clamp(done, end)), [f32::NAN; 2]);
             let (mixer, out) = (&mut self.mixer, &mut self.out[done..]);
-            assert_eq!(allocations(|| mixer.render(out)), 0);
+            let (length, mut frames) = (out.len(), out.iter_mut());
+            let sink = &mut |stretch: Stretch| {
+                let samples = stretch.channel(0).iter().zip(stretch.channel(1));
+                samples
+                    .zip(&mut frames)
+                    .for_each(|((left, right), frame)| *frame = [*left, *right]);
+            };
+            assert_eq!(allocations(|| mixer.render(length, sink)), 0);
             self.builder.collect(|id| self.finished.push(id));
             if held_up.is_none_or(|time| time > end) {
                 return self;
@@ -132,13 +155,13 @@ pub fn wav(rate: u32, channels: u16, samples: &[f32]) -> Vec<u8> {
 }
 
 pub fn mono(samples: &[f32]) -> Clip {
-    decode(wav(Time::RATE, 1, samples)).unwrap()
+    wav(Time::RATE, 1, samples)
 }
 
 /// A tenth of a second of a sine of amplitude 0.5, which loops if `hz` is a multiple of 10.
 pub fn sine_at(rate: u32, hz: f64) -> Clip {
     let sample = |n| (0.5 * (TAU * hz * f64::from(n) / f64::from(rate)).sin()) as f32;
-    decode(wav(rate, 1, &(0..rate / 10).map(sample).collect::<Vec<_>>())).unwrap()
+    wav(rate, 1, &(0..rate / 10).map(sample).collect::<Vec<_>>())
 }
 
 pub fn sine(hz: f64) -> Clip {

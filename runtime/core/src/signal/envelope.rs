@@ -49,6 +49,22 @@ impl Envelope {
         (self.stage, self.done, self.from) = (stage, 0.0, from);
     }
 
+    pub fn skip(&mut self, samples: u64, Run { out, others, .. }: &Run) {
+        let (seconds, mut left) = ([out[0], others[0][0], others[2][0]], samples as f64);
+        for _stage in 0..3 {
+            let length = (tame(seconds[self.stage as usize]) * RATE).max(1.0);
+            let passed = left.min((1.0 - self.done) * length).max(0.0);
+            self.done += passed / length;
+            left -= passed;
+            if left < 1.0 {
+                return;
+            }
+            // A sample at the end of a stage begins the next.
+            self.next(seconds, tame(others[1][0]));
+            left -= 1.0;
+        }
+    }
+
     pub fn run(&mut self, Run { out, others, .. }: Run) {
         for (n, out) in out.iter_mut().enumerate() {
             if self.reset.rises(others[3][n]) && !self.released {

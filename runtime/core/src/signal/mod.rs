@@ -65,17 +65,38 @@ impl Machine {
     /// The next `count` samples, at most [`ROW`], with every frequency multiplied by `pitch`. Each
     /// is a number within ±1e9.
     pub fn run(&mut self, count: usize, pitch: f64) -> &[f64] {
+        self.skip_and_run(0, count, pitch)
+    }
+
+    fn skip_and_run(&mut self, skipped: u64, count: usize, pitch: f64) -> &[f64] {
+        self.elapsed += skipped;
         let mut depth = 0;
         for (index, (unit, arity)) in self.units.iter_mut().enumerate() {
             depth = depth + 1 - *arity;
             let Some((out, others)) = self.stack[depth - 1..].split_first_mut() else { break };
             let cycles = (self.lead == Some(index)).then_some(&mut *self.cycles);
-            unit.run(Run { out: &mut out[..count], others, pitch, elapsed: self.elapsed, cycles });
+            let run = Run { out: &mut out[..count], others, pitch, elapsed: self.elapsed, cycles };
+            if skipped > 0 {
+                unit.skip(skipped, &run);
+            }
+            unit.run(run);
         }
         self.elapsed += count as u64;
         let out = &mut self.stack[0][..count];
         out.iter_mut().for_each(|sample| *sample = tame(*sample));
         out
+    }
+
+    /// Lets some samples go by at little cost, by the values that it has at their end.
+    pub fn skip(&mut self, samples: u64, pitch: f64) {
+        // There is no telling what a delay or a graph would have come to hold.
+        if self.units.iter().any(|(unit, _)| matches!(unit, Unit::Delay(_) | Unit::Graph(_))) {
+            for done in (0..samples).step_by(ROW) {
+                self.run((samples - done).min(ROW as u64) as usize, pitch);
+            }
+        } else if let Some(skipped) = samples.checked_sub(1) {
+            self.skip_and_run(skipped, 1, pitch);
+        }
     }
 
     /// Where its outermost oscillator was at each sample of the last run.

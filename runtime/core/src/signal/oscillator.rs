@@ -50,11 +50,17 @@ impl Oscillator {
         (self.turned, self.whole, self.reset) = (old.turned, old.whole, old.reset);
     }
 
+    pub fn skip(&mut self, samples: u64, run: &Run) {
+        let turned = self.turned + hertz(run.out[0], run.pitch) * samples as f64;
+        self.turned = turned.rem_euclid(RATE);
+        self.whole = self.whole.map(|whole| whole - turned.div_euclid(RATE) as i64);
+    }
+
     pub fn run(&mut self, Run { out, others, pitch, mut cycles, .. }: Run) {
         for (n, ((out, offset), reset)) in
             out.iter_mut().zip(&others[0]).zip(&others[1]).enumerate()
         {
-            let hertz = tame(*out * pitch).clamp(-RATE / 2.0, RATE / 2.0);
+            let hertz = hertz(*out, pitch);
             if self.reset.rises(*reset) {
                 (self.turned, self.whole) = (0.0, None);
             }
@@ -92,6 +98,11 @@ impl Oscillator {
         (smooth, self.hint) = table.read(self.hint, hertz as f32, phase as f32);
         exact + (f64::from(smooth) - exact) * (hertz / SLOW - 1.0).min(1.0)
     }
+}
+
+#[inline]
+fn hertz(input: f64, pitch: f64) -> f64 {
+    tame(input * pitch).clamp(-RATE / 2.0, RATE / 2.0)
 }
 
 /// `sin(x π/2)` for `x` from −1 to 1, within 1e-9. It is the same on every platform.

@@ -164,6 +164,17 @@ impl Unit {
         if let Unit::Delay(line) = self { line.longest() as u64 } else { 0 }
     }
 
+    /// Moves on what keeps time, by the inputs at the first sample of the run that follows.
+    pub fn skip(&mut self, samples: u64, run: &Run) {
+        match self {
+            Unit::Number(number) => number.left = number.left.saturating_sub(samples),
+            Unit::Oscillator(oscillator) => oscillator.skip(samples, run),
+            Unit::Envelope(envelope) => envelope.skip(samples, run),
+            Unit::Since(since) | Unit::Within(Some(since)) => *since += samples,
+            _ => {}
+        }
+    }
+
     pub fn run(&mut self, run: Run) {
         let Run { others, pitch, elapsed, .. } = run;
         match self {

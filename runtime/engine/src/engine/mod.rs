@@ -6,9 +6,9 @@ mod taping;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use sonorama_core::{Command, Guest, Problem, Problems, VoiceId};
-use sonorama_dsl::tree::{Effect, Message, Pose, Tone, Tree};
-use sonorama_dsl::{Event, Path, TaskError, Time, Viewport, Voice};
+use sonorama_core::{Command, Guest, Notice, Problem, Problems, VoiceId};
+use sonorama_dsl::tree::{Effect, Hearing, Message, Pose, Tone, Tree};
+use sonorama_dsl::{Event, Path, TaskError, Time, Viewport};
 
 use crate::deck::Deck;
 use crate::outputs::Outputs;
@@ -35,6 +35,8 @@ pub enum Outside {
     /// The task that arrived at this path and time has finished. An action comes with its result,
     /// as JSON.
     Done(Path, Time, Option<Result<String, TaskError>>),
+    /// News from the audio side.
+    Sound(Notice),
 }
 
 /// A scene, for drawing.
@@ -108,6 +110,20 @@ impl Engine {
         }
     }
 
+    /// As [`push`](Self::push), if any source wants to know. Says whether one does.
+    pub fn notice(&mut self, notice: Notice) -> bool {
+        let wanted = self.reconciler.families.sources.wanting(&notice).next().is_some();
+        if wanted {
+            self.push(Outside::Sound(notice), self.now());
+        }
+        wanted
+    }
+
+    /// Whether any source waits for the end of a sound.
+    pub fn wants_ends(&self) -> bool {
+        self.reconciler.families.sounds.wishes.ends
+    }
+
     /// Adds a message of the program's own type to the instant at [`now`](Self::now).
     pub fn send(&mut self, message: Message) {
         if self.ended_at.is_none() {
@@ -165,7 +181,9 @@ impl Engine {
 
     /// Whether a frame would tell the program anything.
     pub fn wants_frames(&self) -> bool {
-        let wanted = self.reconciler.families.sources.wants_frames() || self.person.has_moved();
+        let Families { sources, sounds, .. } = &self.reconciler.families;
+        let wanted =
+            sources.wants_frames() || sounds.wishes.has_meters() || self.person.has_moved();
         wanted && self.ended_at.is_none()
     }
 
@@ -197,9 +215,15 @@ impl Engine {
         self.person.viewport
     }
 
-    /// Each sound that is named, with its values in world space, and the listener.
-    pub fn sounds(&self) -> (impl Iterator<Item = (&Path, Voice, Tone)>, Pose) {
+    /// Each sound that is named, with its values in world space and the share that the walls let
+    /// through, and the listener.
+    pub fn sounds(&self) -> (impl Iterator<Item = (&Path, Tone, f32)>, Pose) {
         (self.reconciler.families.sounds.named(), self.reconciler.scopes.settings().listener())
+    }
+
+    /// The settings of the scene's sound.
+    pub fn hearing(&self) -> &Hearing {
+        &self.reconciler.scopes.settings().hearing
     }
 
     /// Takes the commands made since the last call, and lends the problems to add to.
@@ -241,6 +265,7 @@ impl Engine {
         self.deck.record(|| Line::Event(now, heard, outside.clone()));
         match outside {
             Outside::Input(event) => self.person.push(Waiting::Event(event, heard)),
+            Outside::Sound(notice) => self.reconciler.families.sources.notice(&notice, now),
             Outside::Frame => self.frame = Some(heard),
             Outside::Done(path, arrived, result) => {
                 self.reconciler.families.sources.finish(&path, arrived, result.as_ref(), now)

@@ -1,6 +1,8 @@
 //! Recording, replaying and fast-forwarding.
 
-use sonorama_core::Action;
+use std::mem::discriminant;
+
+use foldhash::HashSet;
 use sonorama_dsl::Time;
 
 use super::{App, Engine, Outside};
@@ -35,7 +37,12 @@ impl Engine {
             self.out().jobs = self.jobs();
             let Families { sounds, out, .. } = &mut self.reconciler.families;
             sounds.forget_all();
-            out.commands.retain(|command| matches!(command.action, Action::Preload(..)));
+            // Only the last of each kind that is for no voice still matters.
+            let mut seen = HashSet::default();
+            out.commands.reverse();
+            out.commands
+                .retain(|it| it.action.voice().is_none() && seen.insert(discriminant(&it.action)));
+            out.commands.reverse();
             if out.now >= end {
                 break;
             }

@@ -4,17 +4,19 @@ mod acts;
 mod chains;
 mod listeners;
 mod lookahead;
+mod monitors;
 mod roster;
 mod routines;
 mod tasks;
 mod timers;
 mod watchers;
 
-use sonorama_core::{Problem, Route};
+use sonorama_core::{Notice, Problem, Route};
 use sonorama_dsl::Time;
 use sonorama_dsl::tree::{Handler, Message, Moment, SourceKind};
 use sonorama_dsl::{Frame, Input, Path, TaskError};
 
+use self::monitors::Monitor;
 pub(crate) use self::roster::Sources;
 use crate::outputs::Outputs;
 use crate::person::Person;
@@ -51,6 +53,14 @@ trait Running {
     /// For [`Interest::Work`]: its job is done. An action's result comes with that.
     fn finish(&mut self, _result: Option<&Result<String, TaskError>>) {}
 
+    /// For [`Interest::Sound`]: whether this is news to the source at that path.
+    fn wants(&self, _notice: &Notice, _own: &Path) -> bool {
+        false
+    }
+
+    /// Takes a notice that it wants.
+    fn notice(&mut self, _notice: &Notice, _own: &Path) {}
+
     /// Whether it still has something to send, so that to stop it is to cancel it.
     fn is_busy(&self) -> bool {
         false
@@ -67,6 +77,7 @@ enum Interest {
     Input,
     Frames,
     Work,
+    Sound,
 }
 
 /// What a source can do as it starts or changes.
@@ -88,7 +99,10 @@ fn start(kind: &SourceKind, now: &Moment, origin: &mut Origin) -> Box<dyn Runnin
         SourceKind::Routine(routine) => Box::new(routines::Performing::start(routine, now)),
         SourceKind::Task(task) => Box::new(tasks::Working::start(task, now, origin)),
         SourceKind::Listener(listener) => Box::new(listeners::Ear::start(listener)),
-        SourceKind::Preload(preload) => Box::new(acts::preload(preload, origin)),
+        SourceKind::OnEnd(end) => Box::new(Monitor::End(end.0.clone(), Default::default())),
+        SourceKind::OnMeter(_) => Box::new(Monitor::Meter(None)),
+        SourceKind::OnLoad(load) => Box::new(Monitor::load(&load.0)),
+        SourceKind::Preload(_) => Box::new(Monitor::Preload),
         SourceKind::Quit(_) => Box::new(acts::quit(origin)),
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use sonorama_core::{Family, Id, Problems, Route, Scope, Table};
+use sonorama_core::{Family, Id, Notice, Problems, Route, Scope, Table};
 use sonorama_dsl::tree::{Moment, SourceKind, SourceNode};
 use sonorama_dsl::{Frame, Input, Path, TaskError, Time};
 
@@ -36,7 +36,9 @@ struct Held {
 struct Agenda {
     due: BTreeSet<(Time, Id)>,
     /// In name order, for each [`Interest`], with the time at which each took it up.
-    interested: [BTreeSet<(Path, Time, Id)>; 3],
+    interested: [BTreeSet<(Path, Time, Id)>; 4],
+    /// Whether those with [`Interest::Sound`] have changed.
+    new_monitors: bool,
 }
 
 impl Agenda {
@@ -59,7 +61,9 @@ impl Agenda {
     }
 
     fn enrol(&mut self, id: Id, held: &mut Held, interest: Option<Interest>) {
-        if held.interest.map(|(old, _)| old) != interest {
+        let old = held.interest.map(|(old, _)| old);
+        if old != interest {
+            self.new_monitors |= [old, interest].contains(&Some(Interest::Sound));
             let new = interest.map(|new| (new, held.now.time));
             if let Some((old, since)) = std::mem::replace(&mut held.interest, new) {
                 self.interested[old as usize].remove(&(held.path.clone(), since, id));
@@ -141,6 +145,34 @@ impl Sources {
         }
     }
 
+    /// Whether any source that waits on the audio side has come or gone since this was last asked.
+    pub fn take_new_monitors(&mut self) -> bool {
+        std::mem::take(&mut self.agenda.new_monitors)
+    }
+
+    /// Those sources, in order of path.
+    pub fn monitors(&self) -> impl Iterator<Item = (&Path, &SourceKind)> {
+        let all = self.agenda.interested(Interest::Sound).filter_map(|id| self.named.get(id));
+        all.map(|(node, held)| (&held.path, &node.kind))
+    }
+
+    /// Those to which a notice is news.
+    pub fn wanting(&self, notice: &Notice) -> impl Iterator<Item = Id> {
+        let wants = |(_, held): (_, &Held)| held.running.wants(notice, &held.path);
+        self.agenda
+            .interested(Interest::Sound)
+            .filter(move |id| self.named.get(*id).is_some_and(wants))
+    }
+
+    pub fn notice(&mut self, notice: &Notice, now: Time) {
+        for id in self.wanting(notice).collect::<Vec<_>>() {
+            let (_, held) = self.named.get_mut(id).expect("the agenda lists only what is named");
+            held.now.time = now;
+            held.running.notice(notice, &held.path);
+            self.agenda.settle(id, held);
+        }
+    }
+
     /// Moves those that are due to a later time, and names the first of them.
     pub fn postpone(&mut self, now: Time, until: Time) -> Option<Path> {
         self.line_up_due(now);
@@ -154,7 +186,7 @@ impl Sources {
     }
 
     pub fn is_empty(&self) -> bool {
-        let Agenda { due, interested } = &self.agenda;
+        let Agenda { due, interested, .. } = &self.agenda;
         self.named.is_empty() && due.is_empty() && interested.iter().all(BTreeSet::is_empty)
     }
 
@@ -218,7 +250,10 @@ impl Family<SourceNode> for Visit<'_> {
         let running = start(&node.kind, &now, &mut Origin { path: &path, out: self.out });
         let mut held = Held { running, path, route, now, due: None, booked: None, interest: None };
         self.agenda.settle(id, &mut held);
-        if !matches!(node.kind, SourceKind::Listener(_)) {
+        if !matches!(
+            node.kind,
+            SourceKind::Listener(_) | SourceKind::OnEnd(_) | SourceKind::OnMeter(_)
+        ) {
             self.trace(Happened::Started, &held, node);
         }
         held

@@ -2,34 +2,35 @@
 
 use std::collections::VecDeque;
 
+use sonorama_audio::Spectrum;
 use sonorama_dsl::Time;
 
 use super::Audio;
-use super::spectrum::Spectrum;
 
 const MILLISECOND: usize = Time::RATE as usize / 1000;
 
 impl Audio {
-    /// Its RMS level over both channels, in dB from full scale. Silence is minus infinity, and a
-    /// sine of amplitude 1 in both channels is −3.01.
+    /// Its RMS level over all channels, in dB from full scale. Silence is minus infinity, and a
+    /// sine of amplitude 1 in each is −3.01.
     pub fn level(&self) -> f32 {
-        let [left, right] = self.energies();
-        10.0 * ((left + right) / (2 * self.len().max(1)) as f64).log10() as f32
+        let energy: f64 = self.samples().map(|x| f64::from(x).powi(2)).sum();
+        10.0 * (energy / (self.channels() * self.len().max(1)) as f64).log10() as f32
     }
 
     /// Its largest sample, in dB from full scale. Silence is minus infinity.
     pub fn peak(&self) -> f32 {
-        20.0 * self.frames().flatten().fold(0.0, |peak, sample| sample.abs().max(peak)).log10()
+        20.0 * self.samples().fold(0.0, |peak, sample| sample.abs().max(peak)).log10()
     }
 
     /// Whether every sample is zero.
     pub fn is_silent(&self) -> bool {
-        self.frames().all(|frame| frame == [0.0; 2])
+        self.samples().all(|sample| sample == 0.0)
     }
 
     /// Which side its energy is on: from −1 (all left) to 1 (all right). Silence is 0.
     pub fn balance(&self) -> f32 {
-        let [left, right] = self.energies();
+        let [left, right] =
+            [0, 1].map(|ear| self.frames().map(|it| f64::from(it[ear]).powi(2)).sum::<f64>());
         ((right - left) / (right + left).max(f64::MIN_POSITIVE)) as f32
     }
 
@@ -63,8 +64,14 @@ impl Audio {
     /// 12 ms before, and not in the shadow of something much louder. They are at least 10 ms
     /// apart, and exact for a sharp attack out of silence.
     pub fn onsets(&self) -> Vec<Time> {
-        let whole = Audio::new(self.prelude.iter().copied().chain(self.frames()));
-        let within = whole.rises().into_iter().filter_map(|n| n.checked_sub(self.prelude.len()));
+        let before =
+            |index| self.prelude.0.get(index).filter(|_| self.prelude.0.len() == self.channels());
+        let joined = |index| {
+            before(index).into_iter().flatten().chain(self.channel(index)).copied().collect()
+        };
+        let whole = Audio::of((0..self.channels()).map(joined).collect());
+        let within =
+            whole.rises().into_iter().filter_map(|n| n.checked_sub(whole.len() - self.len()));
         within.map(|n| self.time_of(n)).collect()
     }
 
@@ -136,16 +143,17 @@ impl Audio {
         clicks
     }
 
-    fn energies(&self) -> [f64; 2] {
-        self.channels.each_ref().map(|channel| channel.iter().map(|x| f64::from(*x).powi(2)).sum())
+    fn samples(&self) -> impl Iterator<Item = f32> {
+        self.channels.iter().flatten().copied()
     }
 
-    /// At each sample, the larger magnitude of the two channels through a filter with these taps.
+    /// At each sample, the largest magnitude of any channel through a filter with these taps.
     fn filtered(&self, taps: &[f32]) -> Vec<f32> {
         let through = |channel: &[f32]| {
             channel.iter().rev().zip(taps).map(|(x, tap)| x * tap).sum::<f32>().abs()
         };
-        let [left, right] = &self.channels;
-        (0..self.len()).map(|n| through(&left[..=n]).max(through(&right[..=n]))).collect()
+        let largest =
+            |n: usize| self.channels.iter().map(|it| through(&it[..=n])).fold(0.0, f32::max);
+        (0..self.len()).map(largest).collect()
     }
 }

@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use image::{Rgba, RgbaImage};
+use sonorama_audio::Spectrum;
 use sonorama_dsl::{Color, Time};
 
 use super::Audio;
-use super::spectrum::Spectrum;
 use crate::Image;
 
 /// The sides of the parts, in pixels.
@@ -44,8 +44,9 @@ pub(crate) fn plot(sounds: &[(&str, &Audio)], marks: &[Range<usize>]) -> Image {
         let mut panel = Panel { pixels: &mut pixels, top, length };
         let figures = format!("level {:.2} dB, peak {:.2} dB", audio.level(), audio.peak());
         panel.write(MARGIN, 4, format!("{title}  {:.3} s, {figures}", audio.seconds()).trim());
-        panel.waves(audio, 10_f32.powf(peak / 20.0));
-        panel.spectrogram(audio);
+        let stereo = Audio::new(audio.frames());
+        panel.waves(&stereo, 10_f32.powf(peak / 20.0));
+        panel.spectrogram(&stereo);
         panel.axis(sounds[sounds.len() - 1].1.start());
         for column in 0..COLUMNS {
             let Range { start, end } = panel.samples(column);
@@ -92,8 +93,10 @@ impl Panel<'_> {
         for (channel, label) in ["left", "right"].into_iter().enumerate() {
             let middle = TITLE + WAVE * channel as u32 + WAVE / 2;
             self.write(2, middle - 4, label);
-            let y =
-                |sample: f32| (middle as f32 - sample / peak * 0.47 * WAVE as f32).round() as u32;
+            let y = |sample: f32| {
+                (middle as f32 - (sample / peak).clamp(-1.0, 1.0) * 0.47 * WAVE as f32).round()
+                    as u32
+            };
             for column in 0..COLUMNS {
                 let Range { start, end } = self.samples(column);
                 // With one sample of the next column, so that the line has no gaps.

@@ -1,16 +1,18 @@
-//! Stereo 48 kHz WAV files.
+//! WAV files at 48 kHz, with the channels of an [`Output`].
 
-use std::io::{Seek, Write};
+use std::io::{BufWriter, Seek, SeekFrom, Write};
 use std::path::Path;
 
 use hound::{SampleFormat, WavReader, WavSpec, WavWriter};
-use sonorama_dsl::Time;
+use sonorama_dsl::{Output, Time};
 
 use crate::draft::Cause;
 
-/// The most that is written to one file: its header counts bytes in 32 bits.
-pub(crate) const LONGEST_SECONDS: u32 = 3 * 3600;
-pub(crate) const TOO_LONG: &str = "at most 3 hours of sound fit in one file";
+/// The most samples in one file, of all channels together: its header counts bytes in 32 bits.
+const MOST_SAMPLES: u64 = 6 * 3600 * Time::RATE as u64;
+
+/// Where a header that has a mask of speakers keeps it.
+const MASK: u64 = 40;
 
 /// How samples are stored.
 #[derive(Clone, Copy, PartialEq)]
@@ -21,51 +23,95 @@ pub(crate) enum Depth {
     Short,
 }
 
-/// Writes samples as they come.
-pub(crate) struct Writer<W: Write + Seek>(WavWriter<W>, Depth);
+pub(crate) fn check_length(frames: u64, channels: usize) -> Result<(), Cause> {
+    let most = MOST_SAMPLES / channels as u64;
+    let hours = Time::from_samples(most).seconds() / 3600.0;
+    match frames <= most {
+        true => Ok(()),
+        false => Err(format!(
+            "at most {} hours of sound fit in one file of {channels} channels",
+            (hours * 100.0).floor() / 100.0
+        )
+        .into()),
+    }
+}
 
-impl<W: Write + Seek> Writer<W> {
-    pub fn new(file: W, depth: Depth) -> Result<Self, Cause> {
-        let (bits_per_sample, sample_format) = match depth {
+/// Writes samples as they come. The first ones settle how many channels there are.
+pub(crate) struct Writer<'a> {
+    file: &'a std::fs::File,
+    depth: Depth,
+    wav: Option<WavWriter<BufWriter<&'a std::fs::File>>>,
+}
+
+impl<'a> Writer<'a> {
+    pub fn new(file: &'a std::fs::File, depth: Depth) -> Self {
+        Writer { file, depth, wav: None }
+    }
+
+    pub fn write<'b>(
+        &mut self,
+        channels: impl ExactSizeIterator<Item = &'b [f32]> + Clone,
+    ) -> Result<(), Cause> {
+        let (bits_per_sample, sample_format) = match self.depth {
             Depth::Float => (32, SampleFormat::Float),
             Depth::Short => (16, SampleFormat::Int),
         };
-        let spec = WavSpec { channels: 2, sample_rate: Time::RATE, bits_per_sample, sample_format };
-        Ok(Writer(WavWriter::new(file, spec)?, depth))
-    }
-
-    pub fn write(&mut self, frames: impl ExactSizeIterator<Item = [f32; 2]>) -> Result<(), Cause> {
-        if self.0.duration() as usize + frames.len() > (LONGEST_SECONDS * Time::RATE) as usize {
-            return Err(TOO_LONG.into());
-        }
-        let mut samples = frames.flatten();
-        Ok(match self.1 {
-            Depth::Float => samples.try_for_each(|x| self.0.write_sample(x)),
+        let (count, sample_rate) = (channels.len() as u16, Time::RATE);
+        let spec = WavSpec { channels: count, sample_rate, bits_per_sample, sample_format };
+        let wav = match &mut self.wav {
+            Some(wav) => wav,
+            none => none.insert(WavWriter::new(BufWriter::new(self.file), spec)?),
+        };
+        let frames = channels.clone().next().map_or(0, <[f32]>::len);
+        check_length(u64::from(wav.duration()) + frames as u64, channels.len())?;
+        let mut samples = (0..frames).flat_map(|n| channels.clone().map(move |channel| channel[n]));
+        Ok(match self.depth {
+            Depth::Float => samples.try_for_each(|x| wav.write_sample(x)),
             Depth::Short => {
-                samples.try_for_each(|x| self.0.write_sample((x * 32_768.0).round() as i16))
+                samples.try_for_each(|x| wav.write_sample((x * 32_768.0).round() as i16))
             }
         }?)
     }
 
-    pub fn finish(self) -> Result<(), Cause> {
-        Ok(self.0.finalize()?)
+    pub fn finish(mut self) -> Result<(), Cause> {
+        if self.wav.is_none() {
+            self.write([&[][..]; 2].into_iter())?;
+        }
+        let Some(wav) = self.wav else { return Ok(()) };
+        // hound names the first speakers of the standard, which suits only stereo and 5.1.
+        let mask: Option<u32> = match Output::of_channels(wav.spec().channels.into()) {
+            Some(Output::Mono) if self.depth == Depth::Float => Some(0x4),
+            Some(Output::Surround71) => Some(0x63f),
+            Some(Output::Ambix(_)) => Some(0),
+            _ => None,
+        };
+        wav.finalize()?;
+        if let Some(mask) = mask {
+            self.file.seek(SeekFrom::Start(MASK))?;
+            self.file.write_all(&mask.to_le_bytes())?;
+        }
+        Ok(())
     }
 }
 
-pub(super) fn read(path: &Path) -> Result<Vec<[f32; 2]>, Cause> {
+pub(super) fn read(path: &Path) -> Result<Vec<Vec<f32>>, Cause> {
     let reader = WavReader::open(path)?;
     let WavSpec { channels, sample_rate, bits_per_sample, sample_format } = reader.spec();
-    if (channels, sample_rate) != (2, Time::RATE) {
-        return Err(
-            format!("it has {channels} channels at {sample_rate} Hz, not 2 at 48000").into()
-        );
+    let count = usize::from(channels);
+    if sample_rate != Time::RATE || Output::of_channels(count).is_none() {
+        let wanted = "1, 2, 4, 6, 8, 9 or 16 at 48000";
+        return Err(format!("it has {channels} channels at {sample_rate} Hz, not {wanted}").into());
     }
     let full_scale = f32::from(bits_per_sample - 1).exp2();
-    let samples: Result<Vec<f32>, _> = match sample_format {
-        SampleFormat::Float => reader.into_samples().collect(),
+    let samples: Vec<f32> = match sample_format {
+        SampleFormat::Float => reader.into_samples().collect::<Result<_, _>>()?,
         SampleFormat::Int => {
-            reader.into_samples::<i32>().map(|read| read.map(|x| x as f32 / full_scale)).collect()
+            let scaled =
+                reader.into_samples::<i32>().map(|read| read.map(|x| x as f32 / full_scale));
+            scaled.collect::<Result<_, _>>()?
         }
     };
-    Ok(samples?.as_chunks().0.to_vec())
+    Ok((0..count)
+        .map(|index| samples.chunks_exact(count).map(|frame| frame[index]).collect())
+        .collect())
 }

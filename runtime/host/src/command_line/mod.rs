@@ -32,6 +32,11 @@ pub(crate) fn main(app: &mut (dyn App + Send), setup: Setup) -> i32 {
         let _ = write!(std::io::stdout(), "{}\n\n{HELP}", setup.title);
         return 0;
     }
+    if options.devices {
+        #[cfg(feature = "sound")]
+        crate::devices().iter().for_each(|device| _ = writeln!(std::io::stdout(), "{device}"));
+        return 0;
+    }
     match run(app, setup, &options) {
         Ok(problems) => i32::from(options.strict && problems > 0),
         Err(error) => {
@@ -46,7 +51,7 @@ fn run(app: &mut (dyn App + Send), mut setup: Setup, options: &Options) -> Resul
     if let Some([width, height]) = options.size {
         setup.viewport.size = vec2(width as f32, height as f32);
     }
-    setup.frame_rate = options.fps;
+    (setup.frame_rate, setup.device) = (options.fps, options.device.clone());
     let session = &mut setup.session;
     session.trace = options.trace;
     session.from = Time::from_seconds(options.from.unwrap_or(0.0));

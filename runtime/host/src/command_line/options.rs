@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 use lexopt::prelude::*;
 
+use crate::live::Wish;
 use crate::sim::frames::FrameGrid;
 
 pub(super) const HELP: &str = "\
@@ -21,6 +22,9 @@ Options:
   --record FILE   Write the run's frames and input to a tape
   --replay FILE   Take frames and input from a tape
   --resume FILE   Fast-forward through a tape, if it exists, then go on live and add to it
+  --devices       List the audio devices
+  --device NAME   Play through the audio device with this id or name
+  --buffer N      Ask the audio device for a buffer of N frames
   --trace         Print the trace; with --seconds, with no window and at full speed
   --strict        Exit with status 1 if there was any problem
   --help          Print this
@@ -36,6 +40,8 @@ pub(super) struct Options {
     pub record: Option<PathBuf>,
     pub replay: Option<PathBuf>,
     pub resume: Option<PathBuf>,
+    pub devices: bool,
+    pub device: Wish,
     pub trace: bool,
     pub strict: bool,
     pub help: bool,
@@ -55,6 +61,12 @@ impl Options {
                 Long("record") => options.record = Some(file("record", &mut parser)?),
                 Long("replay") => options.replay = Some(file("replay", &mut parser)?),
                 Long("resume") => options.resume = Some(file("resume", &mut parser)?),
+                Long("devices") => options.devices = true,
+                Long("device") => options.device.device = Some(parser.value()?.string()?),
+                Long("buffer") => {
+                    options.device.buffer =
+                        Some(number("buffer", 16.0..=8192.0, &mut parser)? as u32)
+                }
                 Long("trace") => options.trace = true,
                 Long("strict") => options.strict = true,
                 Long("help") | Short('h') => options.help = true,
@@ -146,6 +158,7 @@ mod tests {
             ("--size 0x10", "--size takes sides of 1 to 8192"),
             ("--replay a --resume b", "give only one of"),
             ("--render a.wav --record b", "--record and --resume need a live run"),
+            ("--buffer 8", "--buffer takes a number from 16 to 8192"),
             ("--from 3", "--from needs"),
         ] {
             assert!(parse(line).unwrap_err().starts_with(expected), "{line}: {:?}", parse(line));

@@ -3,10 +3,10 @@
 mod sequence;
 mod video;
 
-use std::io::BufWriter;
 use std::path::{Path, PathBuf};
 
-use sonorama_dsl::Time;
+use sonorama_audio::Channels;
+use sonorama_dsl::{Output, Time};
 use sonorama_engine::App;
 
 use self::sequence::Sequence;
@@ -50,9 +50,6 @@ impl Export {
             _ => return refuse("its name must end in .wav, .png, .mp4, .webm or .gif"),
         };
         match kind {
-            Kind::Sound | Kind::Video(_) if seconds > wav::LONGEST_SECONDS.into() => {
-                refuse(wav::TOO_LONG)
-            }
             Kind::Sequence | Kind::Video(_) if Time::from_seconds(seconds) == Time::ZERO => {
                 refuse("zero seconds have no frames")
             }
@@ -74,6 +71,15 @@ impl Export {
             ));
         }
         let end = offline.now() + self.seconds;
+        // A video has no way to say that its sound is ambisonic.
+        let output = offline.engine.hearing().output;
+        let is_folded = matches!((self.kind, output), (Kind::Video(_), Output::Ambix(_)));
+        offline.prepare(if is_folded { Channels::Of(Output::Stereo) } else { Channels::Next });
+        if matches!(self.kind, Kind::Sound | Kind::Video(_)) {
+            let channels = if is_folded { 2 } else { output.channels() };
+            wav::check_length(end.samples() - offline.now().samples(), channels)
+                .map_err(|cause| Error::file("write", &self.file, cause))?;
+        }
         let mut camera = Camera { reel: Reel { offline, app, watch, end }, size: self.size };
         match self.kind {
             Kind::Sound => {
@@ -104,9 +110,8 @@ impl Export {
 /// Fills a draft with a WAV file of the sound that `run` gives.
 fn with_sound(draft: &Draft, run: impl FnOnce(Sink) -> Result<(), Error>) -> Result<(), Error> {
     let failed = |cause| draft.failed(cause);
-    let mut wav =
-        wav::Writer::new(BufWriter::new(draft.file()), wav::Depth::Float).map_err(failed)?;
-    run(&mut |frames| wav.write(frames.iter().copied()).map_err(failed))?;
+    let mut wav = wav::Writer::new(draft.file(), wav::Depth::Float);
+    run(&mut |stretch| wav.write(stretch.channels()).map_err(failed))?;
     wav.finish().map_err(failed)
 }
 

@@ -5,13 +5,14 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};
 
-use sonorama_audio::{Builder, Clip, Unplayable};
+use sonorama_audio::Reply;
 use sonorama_core::Problem;
 use sonorama_dsl::{Asset, Time};
 use sonorama_engine::{App, Engine, Job, Outside};
 
 use super::Log;
 use super::clock::{Beat, Clock, STALL};
+use super::feeder::Feeder;
 use super::front::Note;
 use super::player::Player;
 use super::recorder::Recorder;
@@ -22,6 +23,8 @@ use crate::report::Report;
 
 /// The longest sleep, in seconds. Waking is how finished voices are freed and stalls are noticed.
 const NAP: f64 = 0.1;
+/// The same, while there are streams to feed or ends of sounds to pass on.
+const DOZE: f64 = 0.01;
 /// The sleep while commands wait for room in the mixer's queue.
 const RETRY: f64 = 0.002;
 /// How long a backlog of instants is worked on before input and frames get their turn.
@@ -35,7 +38,8 @@ pub(super) enum Letter {
     Begin,
     /// With the moment at which it happened.
     Outside(Outside, Instant),
-    Loaded(Asset, Result<Clip, Unplayable>),
+    Loaded(Box<Reply>),
+    Changed(Asset),
     Done(Arc<Job>),
     Problem(Problem),
     /// The front has gone.
@@ -44,7 +48,7 @@ pub(super) enum Letter {
 
 /// What the logic thread is given.
 pub(super) struct Parts {
-    pub builder: Builder,
+    pub sound: Feeder,
     pub player: Arc<Player>,
     pub beats: rtrb::Consumer<Beat>,
     pub workers: Workers,
@@ -67,7 +71,6 @@ pub(super) struct Logic<'a> {
     notify: &'a dyn Fn(Note),
     /// Letters that have come and are not yet dealt with.
     letters: Vec<Letter>,
-    loading: usize,
     report: Report,
     recorder: Option<Recorder>,
     /// When the run is to end, if it does not by itself.
@@ -138,7 +141,6 @@ impl Logic<'_> {
             parts,
             notify,
             letters: Vec::new(),
-            loading: 0,
             report: Report::new(session.trace.then_some(session.from)),
             recorder: None,
             until: session.until,
@@ -160,17 +162,18 @@ impl Logic<'_> {
 
     /// Waits until picture and sound can begin together. Returns false if the front went first.
     fn wait_to_begin(&mut self) -> bool {
-        self.feed();
+        self.parts.sound.wish(&self.engine);
         let (asked, mut front_ready) = (Instant::now(), false);
         loop {
-            let sound_ready = self.loading == 0 && self.parts.player.is_settled();
+            self.feed();
+            let sound_ready = !self.parts.sound.is_loading() && self.parts.player.is_settled();
             if front_ready && (sound_ready || asked.elapsed() > PATIENCE) {
                 return true;
             }
             match self.parts.inbox.recv_timeout(Duration::from_millis(5)) {
                 Ok(Letter::Begin) => front_ready = true,
                 Ok(Letter::Close) => return false,
-                Ok(Letter::Loaded(asset, clip)) => self.loaded(&asset, clip),
+                Ok(Letter::Loaded(reply)) => self.parts.sound.loaded(*reply, &mut self.engine),
                 other => self.letters.extend(other),
             }
         }
@@ -201,7 +204,8 @@ impl Logic<'_> {
             }
             self.report();
 
-            let mut next = now + if backlog.is_some() { RETRY } else { NAP };
+            let nap = if self.parts.sound.is_busy(&self.engine) { DOZE } else { NAP };
+            let mut next = now + if backlog.is_some() { RETRY } else { nap };
             next = self.engine.next_instant().map_or(next, |due| next.min(due.next()));
             next = self.until.map_or(next, |until| next.min(until));
             if let Some(end) = self.engine.ended_at() {
@@ -245,13 +249,15 @@ impl Logic<'_> {
                     let heard = clock.heard(self.parts.player.wall(moment));
                     self.engine.push(outside, heard.min(now));
                 }
-                Letter::Loaded(asset, clip) => self.loaded(&asset, clip),
+                Letter::Loaded(reply) => self.parts.sound.loaded(*reply, &mut self.engine),
+                Letter::Changed(file) => self.parts.sound.reload(&file),
                 Letter::Done(job) => self.done.push(job),
                 Letter::Problem(problem) => self.engine.problems_mut().report(problem),
                 Letter::Close => close = true,
                 Letter::Begin => {}
             }
         }
+        happened |= self.parts.sound.tend(&mut self.engine, frame);
         if now >= self.engine.tape_end() {
             happened |= !self.done.is_empty();
             self.done.drain(..).for_each(|job| self.engine.finish(&job));
@@ -272,23 +278,12 @@ impl Logic<'_> {
         }
     }
 
-    fn loaded(&mut self, asset: &Asset, clip: Result<Clip, Unplayable>) {
-        self.loading -= 1;
-        self.parts.builder.loaded(asset, clip, self.engine.now(), self.engine.problems_mut());
-    }
-
-    /// Passes commands to the mixer, and gives the time of the first that has to wait for room.
+    /// Hands out the engine's commands and jobs. Gives the time of the first command that has to wait
+    /// for room.
     fn feed(&mut self) -> Option<Time> {
-        let Parts { builder, workers, .. } = &mut self.parts;
-        let (commands, problems) = self.engine.commands();
-        commands.for_each(|command| builder.apply(command, problems));
-        while let Some(asset) = builder.next_request() {
-            self.loading += 1;
-            workers.load(asset);
-        }
+        let Parts { sound, workers, .. } = &mut self.parts;
         self.engine.jobs().into_iter().for_each(|job| workers.run(job));
-        builder.collect(|voice| self.engine.forget(voice));
-        builder.flush()
+        sound.feed(&mut self.engine, workers)
     }
 
     /// Writes out what is new, and wakes a front that is at rest if there is something to show.

@@ -6,9 +6,10 @@
 //! | logic | the engine and the builder, a little ahead of the audio device |
 //! | the device's | the mixer |
 //! | keeper | opens the device, and again when it is lost |
-//! | workers | decode files and run tasks |
+//! | workers | decode and watch files, and run tasks |
 
 mod clock;
+mod feeder;
 mod front;
 mod logic;
 mod player;
@@ -20,6 +21,7 @@ mod sound;
 mod tests;
 #[cfg(feature = "window")]
 mod window;
+mod wish;
 mod workers;
 
 use std::sync::{Arc, mpsc};
@@ -31,6 +33,9 @@ use self::front::{Front, Note};
 use self::logic::Logic;
 pub(crate) use self::logic::Outcome;
 use self::player::Player;
+#[cfg(feature = "sound")]
+pub use self::sound::{Device, devices};
+pub(crate) use self::wish::Wish;
 use crate::Error;
 use crate::program::Setup;
 
@@ -51,7 +56,7 @@ struct Surroundings {
 pub(crate) fn run(app: &mut (dyn App + Send), setup: Setup) -> Result<Outcome, Error> {
     let surroundings = Surroundings {
         #[cfg(feature = "sound")]
-        device: Box::new(sound::open_default),
+        device: Box::new(sound::open),
         log: Arc::new(|line| crate::say(line)),
     };
     #[cfg(feature = "window")]
@@ -85,17 +90,23 @@ fn drive(
     notify: impl Fn(Note) + Send,
     run_front: impl FnOnce(Front) -> Result<(), Error>,
 ) -> Result<Outcome, Error> {
-    let Setup { assets, frame_rate, session, .. } = setup;
+    let Setup { assets, frame_rate, session, device, .. } = setup;
     let (builder, mixer) = sonorama_audio::channel(session.from);
     let (player, beats) = Player::new(mixer);
     let (sender, inbox) = mpsc::channel();
     #[cfg(feature = "sound")]
-    let _keeper = sound::Keeper::start(surroundings.device, &player, surroundings.log.clone());
+    let keeper = sound::Keeper::start(surroundings.device, &player, surroundings.log.clone());
+    #[cfg(feature = "sound")]
+    let wishes = keeper.wishes.clone();
     #[cfg(not(feature = "sound"))]
-    player.give_up();
+    let wishes = {
+        player.give_up();
+        mpsc::channel().0
+    };
 
     let workers = workers::Workers::new(assets, sender.clone());
-    let parts = logic::Parts { builder, player, beats, workers, inbox, log: surroundings.log };
+    let sound = feeder::Feeder::new(builder, wishes, device);
+    let parts = logic::Parts { sound, player, beats, workers, inbox, log: surroundings.log };
     std::thread::scope(|scope| {
         let logic = std::thread::Builder::new()
             .name("sonorama".into())

@@ -5,8 +5,8 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
-use sonorama_audio::Mixer;
-use sonorama_dsl::Time;
+use sonorama_audio::{Channels, Mixer};
+use sonorama_dsl::{Output, Time};
 
 use super::clock::{Beat, STALL};
 
@@ -59,36 +59,43 @@ impl Player {
         moment.saturating_duration_since(self.epoch).as_secs_f64()
     }
 
-    /// Fills a device's buffer, whose first sample will be heard in `latency` seconds. It never
-    /// allocates, frees or blocks.
+    /// Fills an interleaved buffer, whose first sample will be heard in `latency` seconds. It fades out
+    /// for a device that is `leaving`. It never allocates, frees or blocks.
     #[cfg_attr(not(feature = "sound"), allow(dead_code))]
-    pub fn play(&self, out: &mut [[f32; 2]], latency: f64) {
+    pub fn play(&self, out: &mut [f32], layout: Output, latency: f64, leaving: bool) {
         self.settled.store(true, Relaxed);
-        let Ok(mut turntable) = self.turntable.try_lock() else { return out.fill([0.0; 2]) };
+        let Ok(mut turntable) = self.turntable.try_lock() else { return out.fill(0.0) };
         let Turntable { mixer, beats, waiting, gain, unbroken } = &mut *turntable;
         let (from, horizon) = (mixer.now(), Time::from_samples(self.horizon.load(Acquire)));
-        let length = Time::from_samples(out.len() as u64).seconds();
+        let (channels, frames) = (layout.channels(), out.len() / layout.channels());
+        let length = Time::from_samples(frames as u64).seconds();
         let wall = self.wall(Instant::now());
         // Beats are lost only while the logic thread is stalled, and later ones say as much.
         let _ =
             beats.push(Beat { wall, from: from.seconds(), length, latency, afresh: !*unbroken });
 
         *waiting = if *waiting { horizon < from + length } else { from > horizon + STALL };
-        let silent = *waiting || self.muted.load(Relaxed);
+        let silent = *waiting || leaving || self.muted.load(Relaxed);
         if !silent && from == Time::ZERO {
             // Nothing is under way that needs a fade, and a first strike keeps its attack.
             *gain = 1.0;
         }
         *unbroken = !silent || *gain > 0.0;
         if !*unbroken {
-            return out.fill([0.0; 2]);
+            return out.fill(0.0);
         }
-        mixer.render(out);
+        mixer.fill(Channels::Of(layout));
+        let mut unfilled = out.chunks_exact_mut(channels);
+        mixer.render(frames, &mut |stretch| {
+            for (index, frame) in (0..stretch.frames()).zip(&mut unfilled) {
+                frame.iter_mut().zip(stretch.channels()).for_each(|(to, from)| *to = from[index]);
+            }
+        });
         self.late.store(mixer.late(), Relaxed);
         if silent || *gain < 1.0 {
-            for frame in out {
+            for frame in out.chunks_exact_mut(channels) {
                 *gain = (*gain + if silent { -RAMP } else { RAMP }).clamp(0.0, 1.0);
-                *frame = frame.map(|sample| sample * *gain);
+                frame.iter_mut().for_each(|sample| *sample *= *gain);
             }
         }
     }
@@ -97,11 +104,8 @@ impl Player {
     /// should be.
     pub fn skip_to(&self, end: Time) {
         let Ok(mut turntable) = self.turntable.try_lock() else { return };
-        let mut unheard = [[0.0; 2]; 512];
-        while turntable.mixer.now() < end {
-            let left = end.samples() - turntable.mixer.now().samples();
-            turntable.mixer.render(&mut unheard[..left.min(512) as usize]);
-        }
+        let frames = end.samples().saturating_sub(turntable.mixer.now().samples());
+        turntable.mixer.render(frames as usize, &mut |_| {});
         (turntable.waiting, turntable.gain, turntable.unbroken) = (true, 0.0, false);
     }
 

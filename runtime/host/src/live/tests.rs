@@ -1,13 +1,12 @@
 //! The real threads of a live run, against a pretended audio device.
 
-use std::any::Any;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use assert_no_alloc::{AllocDisabler, assert_no_alloc, violation_count};
 
-use super::sound::{Edge, Plug};
+use super::sound::{Edge, Opened, Plug};
 use super::{Outcome, Surroundings, run_windowless};
 use crate::prelude::*;
 
@@ -34,8 +33,12 @@ struct Run<State> {
     outcome: Outcome,
 }
 
+fn opened(stream: impl std::any::Any) -> Opened {
+    Opened { _stream: Box::new(stream), caveats: Vec::new(), is_superseded: Box::new(|| false) }
+}
+
 /// Calls back every 10 ms until `gone`, or until the stream is dropped.
-fn stream(plug: Plug, rate: u32, gone: Instant, record: Arc<Mutex<Record>>) -> Box<dyn Any> {
+fn stream(plug: Plug, rate: u32, gone: Instant, record: Arc<Mutex<Record>>) -> Opened {
     let (stream, dropped) = mpsc::channel::<()>();
     let mut edge = Edge::new(plug, rate, 2).unwrap();
     record.lock().unwrap().streams.push(Vec::new());
@@ -50,7 +53,7 @@ fn stream(plug: Plug, rate: u32, gone: Instant, record: Arc<Mutex<Record>>) -> B
             next += Duration::from_millis(10);
         }
     });
-    Box::new(stream)
+    opened(stream)
 }
 
 /// These tests keep real time, so they take turns.
@@ -62,7 +65,7 @@ fn turn() -> MutexGuard<'static, ()> {
 fn surroundings(presences: &[Presence], record: &Arc<Mutex<Record>>) -> Surroundings {
     let (began, presences) = (Instant::now(), presences.to_vec());
     let (played, logged) = (record.clone(), record.clone());
-    let device = move |plug| {
+    let device = move |plug, _: &_| {
         let now = began.elapsed().as_secs_f64();
         let (span, rate) =
             presences.iter().find(|(span, _)| span.contains(&now)).ok_or("absent")?;
@@ -287,14 +290,14 @@ fn a_panic_in_view_silences_the_device_and_reaches_the_caller() {
 fn a_device_that_keeps_no_time_is_not_followed() {
     let mut program = beats(0.1, 12, |_| horn());
     let (_turn, record) = (turn(), Arc::default());
-    let greedy = |plug| -> Result<Box<dyn Any>, String> {
+    let greedy = |plug, _: &_| {
         let (mut edge, (stream, dropped)) = (Edge::new(plug, 48_000, 1)?, mpsc::channel::<()>());
         std::thread::spawn(move || {
             while dropped.try_recv() == Err(mpsc::TryRecvError::Empty) {
                 edge.fill(&mut [0_i16; 16], 0.0);
             }
         });
-        Ok(Box::new(stream))
+        Ok(opened(stream))
     };
     let around = Surroundings { device: Box::new(greedy), ..surroundings(&[], &record) };
     run_windowless(&mut program.app, program.setup, around, |_| {}).unwrap();

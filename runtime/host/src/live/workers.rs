@@ -1,10 +1,10 @@
-//! Decoding files and running tasks, away from the logic thread.
+//! Decoding and watching files and running tasks, away from the logic thread.
 
 use std::sync::Arc;
-use std::sync::mpsc::Sender;
+use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::time::Duration;
 
-use sonorama_dsl::Asset;
+use sonorama_audio::Request;
 use sonorama_dsl::tree::Effect;
 use sonorama_engine::Job;
 
@@ -16,6 +16,10 @@ use crate::assets::Assets;
 /// How long the end of a run waits for each kind of action.
 const PATIENCE: Duration = Duration::from_secs(5);
 
+/// How often files are looked at. One that has changed is loaded once it has stayed the same for this
+/// long, so that it is not caught half written.
+const GLANCE: Duration = Duration::from_millis(200);
+
 /// Each kind of work has threads of its own, so that none queues behind another.
 pub(super) struct Workers {
     assets: Assets,
@@ -24,6 +28,8 @@ pub(super) struct Workers {
     computations: Pool,
     actions: Pool,
     files: Pool,
+    /// Dropping this ends the thread that watches files.
+    _watching: Sender<()>,
 }
 
 impl Workers {
@@ -32,15 +38,25 @@ impl Workers {
         // Enough loads that a short effect does not wait for a few long pieces of music. Actions
         // mostly wait, so there can be many.
         let [loads, computations, actions, files] = [4, cores.max(2), 64, 1].map(Pool::new);
-        Workers { assets, logic, loads, computations, actions, files }
+        let ((_watching, stop), watched, letters) =
+            (mpsc::channel(), assets.clone(), logic.clone());
+        Pool::new(1).add(move || {
+            while stop.recv_timeout(GLANCE) == Err(RecvTimeoutError::Timeout) {
+                watched
+                    .changed(true)
+                    .into_iter()
+                    .for_each(|it| drop(letters.send(Letter::Changed(it))));
+            }
+        });
+        Workers { assets, logic, loads, computations, actions, files, _watching }
     }
 
-    pub fn load(&self, asset: Asset) {
+    pub fn load(&self, request: Request) {
         let (assets, logic) = (self.assets.clone(), self.logic.clone());
         self.loads.add(move || {
-            let clip = assets.clip(&asset);
+            let reply = request.run(&|asset| assets.open(asset));
             // If the run is over, nobody needs to know.
-            let _ = logic.send(Letter::Loaded(asset, clip));
+            let _ = logic.send(Letter::Loaded(Box::new(reply)));
         });
     }
 

@@ -5,6 +5,7 @@ pub(crate) mod offline;
 mod person;
 mod probe;
 
+use sonorama_audio::Channels;
 use sonorama_core::Problem;
 use sonorama_dsl::{SceneText, Time};
 use sonorama_engine::Trace;
@@ -84,22 +85,24 @@ impl<State, Msg: 'static> Sim<State, Msg> {
     /// If `seconds` is negative or not finite.
     #[track_caller]
     pub fn run(&mut self, seconds: f64) {
-        self.advance(seconds, &mut |_| {});
+        self.advance(seconds, Channels::Follow, &mut |_| {});
     }
 
-    /// As [`run`](Self::run), and returns the sound of that time.
+    /// As [`run`](Self::run), and returns the sound of that time. That has the channels of the scene's
+    /// output at its first sample, and any later output is fitted to them.
     #[track_caller]
     pub fn listen(&mut self, seconds: f64) -> Audio {
-        let mut audio = Audio::following(self.now(), &self.offline.recent);
-        self.advance(seconds, &mut |frames| audio.extend(frames.iter().copied()));
+        let mut audio = Audio::following(self.now(), self.offline.recent.clone());
+        self.advance(seconds, Channels::Next, &mut |stretch| audio.extend(stretch.channels()));
         audio
     }
 
     #[track_caller]
-    fn advance(&mut self, seconds: f64, ear: Ear) {
+    fn advance(&mut self, seconds: f64, channels: Channels, ear: Ear) {
         let seconds = checked(seconds) + self.owed;
         let end = self.now() + seconds.max(0.0);
         self.owed = seconds - end.since(self.now());
+        self.offline.prepare(channels);
         self.offline.advance(end, &mut self.app, ear);
     }
 
@@ -115,13 +118,14 @@ impl<State, Msg: 'static> Sim<State, Msg> {
         mut test: impl FnMut(&State) -> bool,
     ) -> Result<Time, Error> {
         let (mut instant, end) = (self.now(), self.now() + checked(limit));
+        self.offline.prepare(Channels::Follow);
         while !test(&self.app.state) {
             if self.now() == end {
                 return Err(Error::new(format_args!(
                     "the condition did not hold within {limit} s"
                 )));
             }
-            instant = self.offline.next_instant();
+            instant = self.offline.next_chance();
             self.offline.advance(end.min(instant.next()), &mut self.app, &mut |_| {});
         }
         Ok(instant)
@@ -173,6 +177,11 @@ impl<State, Msg: 'static> Sim<State, Msg> {
     /// The mistakes in the scenes so far, each once. Those in shapes are found at frames.
     pub fn problems(&self) -> &[Problem] {
         self.offline.engine.problems()
+    }
+
+    /// The bytes that decoded recordings take now, whether they are playing, preloaded or cached.
+    pub fn sound_memory(&self) -> usize {
+        self.offline.memory()
     }
 
     /// Whether the scene has held a [`quit`](crate::quit). After that, time passes in silence and

@@ -3,22 +3,23 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use sonorama_audio::{Builder, Mixer};
+use sonorama_audio::{Builder, Channels, Mixer, Stretch};
+use sonorama_core::Problems;
 use sonorama_dsl::Time;
 use sonorama_dsl::tree::Effect;
 use sonorama_engine::{App, Engine, Job, Outside};
 
 use super::frames::FrameGrid;
 use crate::assets::Assets;
-use crate::audio::PRELUDE;
+use crate::audio::Prelude;
 use crate::easel::Easel;
 use crate::program::Setup;
 
-/// The most samples that are mixed in one step.
-const STEP: usize = 4096;
+/// News of sound reaches the engine at multiples of this many samples, however a run is divided.
+const STEP: u64 = 256;
 
 /// Takes the sound of an advance, piece by piece.
-pub(crate) type Ear<'a> = &'a mut dyn FnMut(&[[f32; 2]]);
+pub(crate) type Ear<'a> = &'a mut dyn FnMut(&Stretch);
 
 /// A [`Sim`](crate::Sim) without its types.
 pub(crate) struct Offline {
@@ -32,11 +33,10 @@ pub(crate) struct Offline {
     jobs: VecDeque<(Time, Arc<Job>)>,
     pub easel: Easel,
     /// The last samples, by which an onset at the start of the next is known.
-    pub recent: VecDeque<[f32; 2]>,
+    pub recent: Prelude,
     assets: Assets,
     builder: Builder,
     mixer: Mixer,
-    samples: Vec<[f32; 2]>,
     #[cfg(feature = "render")]
     gpu: Option<sonorama_render::Offscreen>,
 }
@@ -55,11 +55,10 @@ impl Offline {
             task_time: 0.01,
             jobs: VecDeque::new(),
             easel,
-            recent: VecDeque::new(),
+            recent: Prelude::default(),
             assets: setup.assets,
             builder,
             mixer,
-            samples: vec![[0.0; 2]; STEP],
             #[cfg(feature = "render")]
             gpu: None,
         };
@@ -77,25 +76,51 @@ impl Offline {
         self.engine.push(outside, self.now() + -self.latency);
     }
 
+    /// Gets ready for some advances, whose sound is to have these channels, and loads the files that
+    /// have changed.
+    pub fn prepare(&mut self, channels: Channels) {
+        self.mixer.fill(channels);
+        self.assets.changed(false).iter().for_each(|file| self.builder.reload(file));
+        self.serve(self.now());
+    }
+
+    /// The bytes that decoded recordings take.
+    pub fn memory(&self) -> usize {
+        self.builder.memory()
+    }
+
     /// Runs and mixes all that comes before `end`.
     pub fn advance(&mut self, end: Time, app: &mut dyn App, ear: Ear) {
         while self.now() < end {
             let now = self.now();
-            if self.frames.next() == now {
+            let is_frame = self.frames.next() == now;
+            if now.samples().is_multiple_of(STEP) {
+                self.builder.tend(now, self.engine.problems_mut());
+                self.serve(now);
+            }
+            if is_frame || now.samples().is_multiple_of(STEP) {
+                self.builder.notices(is_frame).for_each(|notice| _ = self.engine.notice(notice));
+            }
+            if is_frame {
                 self.push(Outside::Frame);
                 self.run_until(now.next(), app);
                 self.stage_frame(now);
                 self.frames.pass();
             }
-            let step = Time::from_samples(now.samples() + STEP as u64);
+            let step = Time::from_samples((now.samples() + 1).next_multiple_of(STEP));
             self.run_until(end.min(step).min(self.frames.next()), app);
             self.build();
             self.mix(ear);
         }
     }
 
+    /// The next time at which the program can get a message.
+    pub fn next_chance(&mut self) -> Time {
+        self.next_instant().min(Time::from_samples(self.now().samples().next_multiple_of(STEP)))
+    }
+
     /// The time of the next instant, frame or result.
-    pub fn next_instant(&mut self) -> Time {
+    fn next_instant(&mut self) -> Time {
         self.take_jobs();
         let due = [self.engine.next_instant(), self.jobs.front().map(|(due, _)| *due)];
         due.into_iter().flatten().fold(self.frames.next(), Time::min).max(self.now())
@@ -138,10 +163,12 @@ impl Offline {
         for command in commands {
             let time = command.time;
             self.builder.apply(command, problems);
-            while let Some(asset) = self.builder.next_request() {
-                self.builder.loaded(&asset, self.assets.clip(&asset), time, problems);
-            }
+            serve(&mut self.builder, &self.assets, time, problems);
         }
+    }
+
+    fn serve(&mut self, now: Time) {
+        serve(&mut self.builder, &self.assets, now, self.engine.problems_mut());
     }
 
     /// Mixes up to the present, never past a command that has not fitted in the queue.
@@ -150,11 +177,10 @@ impl Offline {
         while self.mixer.now() < end {
             let from = self.mixer.now();
             let to = self.builder.flush().map_or(end, |waiting| waiting.clamp(from, end));
-            let samples = &mut self.samples[..(to.samples() - from.samples()) as usize];
-            self.mixer.render(samples);
-            ear(samples);
-            self.recent.extend(&samples[samples.len().saturating_sub(PRELUDE)..]);
-            self.recent.drain(..self.recent.len().saturating_sub(PRELUDE));
+            self.mixer.render((to.samples() - from.samples()) as usize, &mut |stretch| {
+                ear(&stretch);
+                self.recent.extend(stretch.channels());
+            });
             self.builder.collect(|voice| self.engine.forget(voice));
         }
     }
@@ -175,5 +201,13 @@ impl Offline {
         };
         let bytes = gpu.picture(&self.easel.stage, self.easel.time, width, height);
         Ok(crate::Image::new(width, height, bytes.map_err(crate::Error::new)?))
+    }
+}
+
+/// Does all the work on files that the builder has.
+#[inline]
+fn serve(builder: &mut Builder, assets: &Assets, now: Time, problems: &mut Problems) {
+    while let Some(request) = builder.next_request() {
+        builder.loaded(request.run(&|asset| assets.open(asset)), now, problems);
     }
 }

@@ -1,5 +1,6 @@
 //! Asking a [`Sim`] about one sound.
 
+use sonorama_audio::Arrival;
 use sonorama_dsl::Vec3;
 
 use super::Sim;
@@ -8,14 +9,16 @@ use super::Sim;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Heard {
-    /// Its volume, times what distance leaves of it, or 0 while it is paused. A volume that is a
-    /// signal counts as 1.
+    /// Its volume, times what its distance, its cone and walls leave of its low frequencies, or 0
+    /// while it is paused. A volume that is a signal counts as 1, and its bus does not count.
     pub gain: f32,
     /// A unit vector towards it from the listener's head: +X is right, +Y is up and −Z is ahead.
     /// It is zero for a sound that is placeless, or exactly at the listener.
     pub direction: Vec3,
-    /// Metres from the listener, or 0 if it is placeless.
+    /// Metres from the listener to its nearest part, or 0 if it is placeless.
     pub distance: f32,
+    /// The share of it that walls stop: 0 if nothing is in the way.
+    pub blocked: f32,
 }
 
 impl<State, Msg: 'static> Sim<State, Msg> {
@@ -37,14 +40,9 @@ impl<State, Msg: 'static> Sim<State, Msg> {
                 found.iter().take(8).map(|(path, ..)| path.to_string()).collect();
             panic!("`{name}` matches several sounds: {}", paths.join(", "));
         }
-        let (_, voice, tone) = found.pop()?;
-        let away = if voice.is_placeless() { Vec3::ZERO } else { tone.at - listener.at };
-        let (direction, distance) =
-            ((listener.turn.inverse() * away).normalize_or_zero(), away.length());
-        Some(Heard {
-            gain: sonorama_audio::gain(&tone, distance.into()) as f32,
-            direction,
-            distance,
-        })
+        let (_, tone, clear) = found.pop()?;
+        let arrival = Arrival::at(listener, &tone, clear);
+        let (gain, direction, distance) = (arrival.gain(), arrival.direction(), arrival.distance());
+        Some(Heard { gain, direction, distance, blocked: 1.0 - clear })
     }
 }

@@ -129,6 +129,6 @@ mod tests {
         live_with(&grey(8, 255), &grey(8, 100));
         live_with(&grey(8, 255), &grey(9, 255));
         live_with(&Audio::new([[0.5; 2]; 999]), &Audio::new([[0.4; 2]; 999]));
-        live_with(&Audio::new([[0.5; 2]; 999]), &Audio::new([]));
+        live_with(&Audio::new([[0.5; 2]; 999]), &Audio::new::<2>([]));
     }
 }

@@ -35,6 +35,13 @@ impl Audio {
     /// In each channel and each 20 ms, what differs must be 30 dB below the reference, or below
     /// −90 dB. So a change of 0.3 dB in level is a difference, as is one in pitch, time or side.
     pub fn difference(&self, reference: &Audio) -> Option<String> {
+        if self.channels() != reference.channels() {
+            return Some(format!(
+                "it has {} channels, and the reference {}",
+                self.channels(),
+                reference.channels()
+            ));
+        }
         if self.len() != reference.len() {
             return Some(format!(
                 "it has {} samples, and the reference {}",
@@ -66,7 +73,10 @@ impl Audio {
             let energy: f32 = old.iter().map(|old| old * old).sum();
             error <= (TOLERANCE.powi(2) * energy).max(FLOOR.powi(2) * stretch.len() as f32)
         };
-        stretches.filter(|stretch| !(alike(stretch, 0) && alike(stretch, 1))).collect()
+        let channels = 0..self.channels().min(reference.channels());
+        stretches
+            .filter(|stretch| !channels.clone().all(|channel| alike(stretch, channel)))
+            .collect()
     }
 }
 

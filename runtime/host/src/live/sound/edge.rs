@@ -1,4 +1,4 @@
-//! From the mixer's stereo at 48 kHz to a device's rate, channels and samples.
+//! From the mixer's channels at 48 kHz to a device's rate, channels and samples.
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
@@ -8,21 +8,28 @@ use rubato::audioadapter_buffers::direct::InterleavedSlice;
 use rubato::{
     Async, FixedAsync, Resampler, Resizable, SincInterpolationParameters, WindowFunction,
 };
-use sonorama_dsl::Time;
+use sonorama_dsl::{Output, Time};
 
 use super::Plug;
 
 /// The most frames of the device's that are made at once.
 const CHUNK: usize = 2048;
 
+/// Which of the mixer's channels each of a device's is. ALSA has the back pair before the centre.
+const ORDER: [usize; 8] =
+    if cfg!(target_os = "linux") { [0, 1, 4, 5, 2, 3, 6, 7] } else { [0, 1, 2, 3, 4, 5, 6, 7] };
+
 /// The whole of the audio callback. It never allocates, frees or blocks.
 pub(in crate::live) struct Edge {
     plug: Plug,
     rate: f64,
     channels: usize,
+    /// The first of those that are used.
+    layout: Output,
     /// With its input, unless the device runs at 48 kHz.
-    resampler: Option<(Async<f32>, Vec<[f32; 2]>)>,
-    stereo: Vec<[f32; 2]>,
+    resampler: Option<(Async<f32>, Vec<f32>)>,
+    /// Interleaved.
+    mixed: Vec<f32>,
     opened: Instant,
     /// Seconds of sound that the device has taken.
     taken: f64,
@@ -33,18 +40,25 @@ impl Edge {
         if rate == 0 || channels == 0 {
             return Err(format!("it has {channels} channels at {rate} Hz"));
         }
+        let layout = match channels {
+            1 => Output::Mono,
+            ..6 => Output::Stereo,
+            6 | 7 => Output::Surround51,
+            _ => Output::Surround71,
+        };
+        let used = layout.channels();
         let resampler = if rate == Time::RATE {
             None
         } else {
             let ratio = f64::from(rate) / f64::from(Time::RATE);
             let sinc = SincInterpolationParameters::new(128, WindowFunction::BlackmanHarris2);
-            let resampler = Async::new_sinc(ratio, 1.0, &sinc, CHUNK, 2, FixedAsync::Output)
+            let resampler = Async::new_sinc(ratio, 1.0, &sinc, CHUNK, used, FixedAsync::Output)
                 .map_err(|cause| cause.to_string())?;
-            let input = vec![[0.0; 2]; resampler.input_frames_max()];
+            let input = vec![0.0; used * resampler.input_frames_max()];
             Some((resampler, input))
         };
-        let (stereo, opened) = (vec![[0.0; 2]; CHUNK], Instant::now());
-        Ok(Edge { plug, rate: rate.into(), channels, resampler, stereo, opened, taken: 0.0 })
+        let (mixed, opened) = (vec![0.0; used * CHUNK], Instant::now());
+        Ok(Edge { plug, rate: rate.into(), channels, layout, resampler, mixed, opened, taken: 0.0 })
     }
 
     /// Fills an interleaved buffer, whose first frame will be heard in `latency` seconds.
@@ -54,17 +68,17 @@ impl Edge {
         if !self.keeps_time((out.len() / self.channels) as f64 / self.rate) {
             return self.plug.health.unpaced.store(true, Relaxed);
         }
+        let used = self.layout.channels();
         for chunk in out.chunks_mut(CHUNK * self.channels) {
             let frames = chunk.len() / self.channels;
             self.make(frames, latency);
             latency += frames as f64 / self.rate;
-            // A resampled peak can pass full scale, where an integer would wrap.
-            let sample = |x: f32| T::from_sample(x.clamp(-1.0, 0.999_999_9));
-            for (frame, &[left, right]) in chunk.chunks_exact_mut(self.channels).zip(&self.stereo) {
-                match frame {
-                    [mono] => *mono = sample(0.5 * (left + right)),
-                    [first, second, ..] => (*first, *second) = (sample(left), sample(right)),
-                    [] => {}
+            for (frame, mixed) in
+                chunk.chunks_exact_mut(self.channels).zip(self.mixed.chunks_exact(used))
+            {
+                for (sample, channel) in frame.iter_mut().zip(&ORDER[..used]) {
+                    // A resampled peak can pass full scale, where an integer would wrap.
+                    *sample = T::from_sample(mixed[*channel].clamp(-1.0, 0.999_999_9));
                 }
             }
         }
@@ -76,24 +90,30 @@ impl Edge {
         self.taken <= 1.1 * self.opened.elapsed().as_secs_f64() + 4.0 * callback + 0.4
     }
 
-    /// Puts this many frames at the start of `stereo`.
+    /// Puts this many frames at the start of `mixed`.
     fn make(&mut self, frames: usize, latency: f64) {
-        let (player, stereo) = (&self.plug.player, &mut self.stereo[..frames]);
+        let (Plug { player, health }, used) = (&self.plug, self.layout.channels());
+        let (mixed, leaving) = (&mut self.mixed[..frames * used], health.leaving.load(Relaxed));
         let Some((resampler, input)) = &mut self.resampler else {
-            return player.play(stereo, latency);
+            return player.play(mixed, self.layout, latency, leaving);
         };
         let mut resample = || {
             resampler.set_chunk_size(frames).ok()?;
             let needed = resampler.input_frames_next();
-            let input = input.get_mut(..needed)?;
-            player.play(input, latency + resampler.output_delay() as f64 / self.rate);
-            let from = InterleavedSlice::new(input.as_flattened(), 2, needed).ok()?;
-            let mut to = InterleavedSlice::new_mut(stereo.as_flattened_mut(), 2, frames).ok()?;
+            let input = input.get_mut(..needed * used)?;
+            player.play(
+                input,
+                self.layout,
+                latency + resampler.output_delay() as f64 / self.rate,
+                leaving,
+            );
+            let from = InterleavedSlice::new(&*input, used, needed).ok()?;
+            let mut to = InterleavedSlice::new_mut(&mut *mixed, used, frames).ok()?;
             resampler.process_into_buffer(&from, &mut to, None).ok()
         };
         // Only a size of zero is refused. Silence is still a better answer here than a panic.
         if resample().is_none() {
-            stereo.fill([0.0; 2]);
+            mixed.fill(0.0);
         }
     }
 }

@@ -1,0 +1,150 @@
+//! Reading between samples: a cubic through coefficients at twice a file's rate.
+//!
+//! The long filter is run once, at loading. What is left for each sample played is four taps.
+
+use std::f64::consts::PI;
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, f32x4, f32x16, i32x16, u32x16};
+use sonorama_dsl::Time;
+
+use crate::block::{BLOCK, Block, LANES};
+use crate::fir;
+
+/// The kernel is a B-spline plus this much of its second derivative, which puts a zero of its
+/// spectrum among the first images and takes them 11 dB further down.
+const SHARPEN: f32 = 0.026;
+
+/// Coefficients that sixteen samples may span, and so also the zeros at each end.
+const WINDOW: usize = 256 + 4;
+
+/// Frames on each side that the low-pass reaches, at or below the engine's rate. It keeps 20 kHz of
+/// a 44.1 kHz file, and puts the image of that 90 dB down.
+const LOWPASS: usize = 32;
+/// The same, for the filter that undoes the kernel's own smoothing.
+const INVERSE: usize = 8;
+
+/// How many frames before its first and after its last a stretch of a file can be heard.
+pub fn reach(rate: u32) -> usize {
+    (LOWPASS * rate.max(Time::RATE) as usize).div_ceil(Time::RATE as usize) + INVERSE + 2
+}
+
+/// One channel, with silence all round it.
+pub struct Spline {
+    coefficients: Box<[f32]>,
+    /// The index of the first of the four taps at frame 0.
+    origin: i64,
+}
+
+impl Spline {
+    pub fn new(samples: &[f32], rate: u32) -> Spline {
+        let (filters, half) = (filters(rate), reach(rate) - 2);
+        let length = (samples.len() + 2 * half).next_multiple_of(BLOCK);
+        let mut padded = vec![0.0; 2 * half + length];
+        padded[2 * half..][..samples.len()].copy_from_slice(samples);
+        let mut coefficients = vec![0.0; 2 * (length + WINDOW)];
+        let blocks = coefficients[WINDOW..][..2 * length].chunks_exact_mut(2 * BLOCK);
+        dispatch!(Level::new(), simd => for (index, out) in blocks.enumerate() {
+            for (phase, taps) in filters.iter().enumerate() {
+                let mut sums = [0.0; BLOCK];
+                fir::add(simd, &padded[..2 * half + (index + 1) * BLOCK], taps, &mut sums);
+                out.chunks_exact_mut(2).zip(sums).for_each(|(pair, sum)| pair[phase] = sum);
+            }
+        });
+        Spline { coefficients: coefficients.into(), origin: (WINDOW + 2 * half - 1) as i64 }
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&*self.coefficients)
+    }
+
+    /// Overwrites a block with the values at `position`, and at each `step` from there.
+    #[inline(always)]
+    pub fn read<S: Simd>(&self, simd: S, position: i64, step: i64, out: &mut Block) {
+        let (mut position, step) = (2 * position + (self.origin << 32), 2 * step);
+        if step >= 16 << 32 {
+            return self.read_far_apart(simd.level(), position, step, out);
+        }
+        // Within sixteen samples, 8 bits of index and 24 of fraction will do.
+        let short_step = (step >> 8) as u32;
+        let offsets = u32x16::from_fn(simd, |lane| lane as u32) * short_step;
+        for out in out.as_chunks_mut::<LANES>().0 {
+            let rest = self.coefficients.get((position >> 32) as usize..).unwrap_or_default();
+            let values = if let Some(window) = rest.first_chunk::<WINDOW>() {
+                let first = position as u32 >> 8;
+                let mut taps = [f32x4::splat(simd, 0.0); LANES];
+                let mut at = first;
+                for taps in &mut taps {
+                    *taps = f32x4::from_slice(simd, &window[(at >> 24) as usize..][..4]);
+                    at = at.wrapping_add(short_step);
+                }
+                cubic(simd, taps, offsets + first)
+            } else {
+                f32x16::splat(simd, 0.0)
+            };
+            values.store_array(out);
+            position += LANES as i64 * step;
+        }
+    }
+
+    #[inline(never)]
+    fn read_far_apart(&self, simd: Level, position: i64, step: i64, out: &mut Block) {
+        dispatch!(simd, simd => for (group, out) in out.as_chunks_mut().0.iter_mut().enumerate() {
+            let at = |lane: usize| position + (group * LANES + lane) as i64 * step;
+            let taps = std::array::from_fn(|lane| {
+                let rest = self.coefficients.get((at(lane) >> 32) as usize..).unwrap_or_default();
+                f32x4::load_array(simd, rest.first_chunk().copied().unwrap_or_default())
+            });
+            cubic(simd, taps, u32x16::from_fn(simd, |lane| at(lane) as u32 >> 8)).store_array(out);
+        })
+    }
+}
+
+/// Sixteen values, each from four taps and a fraction in the low 24 bits of a number.
+#[inline(always)]
+fn cubic<S: Simd>(simd: S, taps: [f32x4<S>; LANES], fractions: u32x16<S>) -> f32x16<S> {
+    let mut rows = [f32x16::splat(simd, 0.0); 4];
+    for (row, &[a, b, c, d]) in rows.iter_mut().zip(taps.as_chunks().0) {
+        *row = a.combine(b).combine(c.combine(d));
+    }
+    let (front, back) = (rows[0].deinterleave(rows[1]), rows[2].deinterleave(rows[3]));
+    let ((a, c), (b, d)) = (front.0.deinterleave(back.0), front.1.deinterleave(back.1));
+
+    let t =
+        f32x16::float_from((fractions & 0xff_ffff).bitcast::<i32x16<S>>()) * (1.0 / 16_777_216.0);
+    let (u, rise) = (f32x16::splat(simd, 1.0) - t, c - b);
+    let (bend_before, bend_after) = (rise - (b - a), (d - c) - rise);
+    let before = u * (u * u).mul_add(1.0 / 6.0, SHARPEN);
+    let after = t * (t * t).mul_add(1.0 / 6.0, SHARPEN);
+    bend_before.mul_add(before, bend_after.mul_add(after, rise.mul_add(t, b)))
+}
+
+/// The filters from samples to the coefficients that fall on them, and to those in between. They
+/// also take out what would fold down into hearing at the engine's rate.
+fn filters(rate: u32) -> [Vec<f32>; 2] {
+    /// Puts the stop band about 90 dB down.
+    const STEEPNESS: f64 = 9.5;
+    let band = (f64::from(Time::RATE) / f64::from(rate)).min(1.0);
+    // In half frames.
+    let (inverse, whole) = (2 * INVERSE as isize, 2 * (reach(rate) as isize - 2));
+    let half = whole - inverse;
+    let lowpass: Vec<f64> = (-half..=half)
+        .map(|at| {
+            let (edge, x) = (at as f64 / half as f64, PI * band * at as f64 / 2.0);
+            let window = (STEEPNESS * ((1.0 - edge * edge).sqrt() - 1.0)).exp();
+            window * if at == 0 { 1.0 } else { x.sin() / x }
+        })
+        .collect();
+    // At its knots the kernel is `[side, 1 - 2 side, side]`, whose inverse falls away by this pole.
+    let side = 1.0 / 6.0 + f64::from(SHARPEN);
+    let pole = ((1.0 - 4.0 * side).sqrt() - (1.0 - 2.0 * side)) / (2.0 * side);
+    let tap = |at: isize| -> f64 {
+        let weight = |by: isize| lowpass.get((at - by + half) as usize).unwrap_or(&0.0);
+        (-inverse..=inverse).map(|by| weight(by) * pole.powi(by.abs() as i32)).sum()
+    };
+    [0, 1].map(|phase| {
+        let taps: Vec<f64> = (-whole..=whole).step_by(2).map(|at| tap(at + phase)).collect();
+        let sum: f64 = taps.iter().sum();
+        taps.iter().map(|tap| (tap / sum) as f32).collect()
+    })
+}

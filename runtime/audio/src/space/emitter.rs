@@ -1,0 +1,119 @@
+//! One sound's arrival and Doppler shift, kept up to date.
+
+use glam::Vec3;
+use sonorama_core::SPEED_OF_SOUND;
+use sonorama_dsl::Time;
+use sonorama_dsl::tree::{Space, Tone};
+
+use super::{Arrival, Listener, Motion, World, hearer};
+
+#[repr(C)]
+pub struct Emitter {
+    /// When, and for which version of the world, what follows has to be worked out again.
+    expires: u64,
+    version: u64,
+    /// With its Doppler shift.
+    pub pitch: f32,
+    shift: f32,
+    pub arrival: Arrival,
+    pub tone: Tone,
+    /// The share of it that the walls let through.
+    pub clear: f32,
+    motion: Motion,
+    /// Whether `motion` is still the guess made in [`Emitter::arrive`].
+    guessed: bool,
+}
+
+impl Emitter {
+    pub fn new(tone: Tone, clear: f32) -> Emitter {
+        let (motion, arrival) = (Motion::still(tone.at), Arrival::default());
+        Emitter {
+            expires: 0,
+            version: 0,
+            pitch: tone.pitch,
+            shift: 1.0,
+            arrival,
+            tone,
+            clear,
+            motion,
+            guessed: false,
+        }
+    }
+
+    /// A new sound has no steps of its own. It is taken to move with the listener until either
+    /// moves, so that a knock on the car that the camera follows does not begin with a chirp.
+    pub fn arrive(&mut self, listener: &Listener) {
+        if self.tone.space == Space::World {
+            (self.motion, self.guessed) = (listener.motion.alongside(self.tone.at), true);
+        }
+    }
+
+    #[inline]
+    pub fn bend(&mut self, time: Time, tone: &Tone) {
+        // Until it is updated, this is what an unheard voice moves on by.
+        self.pitch = tone.pitch * self.shift;
+        self.guessed &= tone.at == self.tone.at;
+        self.motion.move_to(time.samples(), tone.at);
+        (self.tone, self.expires) = (*tone, 0);
+    }
+
+    pub fn muffle(&mut self, clear: f32) {
+        (self.clear, self.expires) = (clear, 0);
+    }
+
+    /// Works it out again if anything has changed, and says whether it did.
+    #[inline(always)]
+    pub fn update(&mut self, now: u64, world: &World) -> bool {
+        let is_stale = now >= self.expires || self.version != world.version;
+        if is_stale {
+            self.refresh(now, world);
+        }
+        is_stale
+    }
+
+    #[inline(always)]
+    fn refresh(&mut self, now: u64, world: &World) {
+        if self.guessed && world.listener.motion.changed() > self.motion.changed() {
+            self.guessed = false;
+            self.motion.halt();
+        }
+        self.arrival = Arrival::new(&world.listener, &self.tone, self.clear);
+        (self.shift, self.expires, self.version) = (1.0, u64::MAX, world.version);
+        if let Some(listener) = hearer(&world.listener, &self.tone) {
+            self.shift = self.doppler([self.motion.velocity(now), listener.motion.velocity(now)]);
+            self.expires = self.motion.stops_after(now).min(listener.motion.stops_after(now));
+        }
+        self.pitch = self.tone.pitch * self.shift;
+    }
+
+    /// The Doppler shift, for the velocities of the sound and the listener.
+    #[inline]
+    fn doppler(&self, velocities: [Vec3; 2]) -> f32 {
+        let [own, listener] = velocities
+            .map(|it| f64::from(self.tone.doppler) * it.as_dvec3().dot(self.arrival.bearing.mean));
+        // How fast the waves leave the source, and meet the listener. Neither reaches zero, so a
+        // pair that travel together hear no shift, even past the speed of sound.
+        let leaving = match self.tone.travel {
+            // Its steps were timed as they reached the listener, so they have its shift in them.
+            true => SPEED_OF_SOUND * SPEED_OF_SOUND / (SPEED_OF_SOUND - own).max(1.0),
+            false => SPEED_OF_SOUND + own,
+        };
+        ((SPEED_OF_SOUND + listener).max(1.0) / leaving.max(1.0)).clamp(0.5, 2.0) as f32
+    }
+
+    /// What it sends into each room. Reverb falls half as fast with distance as the sound itself.
+    pub fn sends(&self, world: &World) -> impl Iterator<Item = (usize, f32)> {
+        let Arrival { strength, fall, bearing } = self.arrival;
+        world.zones.iter().enumerate().filter_map(move |(index, zone)| {
+            let (zone, ears) = (zone.as_ref()?, world.listener.at());
+            let source = match self.tone.space {
+                Space::World => zone.holds(bearing.nearest),
+                Space::Head => zone.holds(ears),
+                Space::Placeless | Space::Channel(_) => return None,
+            };
+            let listener = zone.holds(ears);
+            let (both, one) = (source * listener, (source - listener).abs());
+            Some((index, strength * (both * fall.sqrt() + one * fall)))
+        })
+    }
+}

@@ -1,0 +1,278 @@
+//! One voice in the mixer: a source of samples, the level that it is played at, and its way out.
+
+mod gate;
+mod life;
+mod muffler;
+mod routing;
+mod source;
+
+use std::ops::Range;
+
+use fearless_simd::{Level, Simd};
+use sonorama_core::{BusId, Start};
+
+use self::gate::Gate;
+pub use self::life::{Fate, Recasting};
+pub use self::routing::Heads;
+use self::routing::Routing;
+pub use self::source::Source;
+use crate::block::{BLOCK, Block, next_block, offset};
+use crate::fade::{Fade, JOIN};
+use crate::lanes::Bank;
+use crate::meter::Tap;
+use crate::recording::PLANES;
+use crate::signals::Layers;
+use crate::space::{Emitter, World};
+use crate::sums::Sums;
+use crate::{LOWEST_PITCH, RATE, samples};
+
+/// The most that a pitch and its Doppler shift come to.
+const HIGHEST_PITCH: f32 = 32.0;
+
+/// What the voices share while they are mixed.
+pub struct Desk<'a> {
+    pub now: u64,
+    /// From `now`, in its block.
+    pub span: Range<usize>,
+    pub world: &'a World,
+    pub banks: &'a mut [Bank],
+    pub heads: &'a mut Heads,
+    pub sound: &'a mut [Block; PLANES],
+}
+
+/// A voice. The builder makes it, and all its other methods are safe on the audio thread.
+///
+/// What is read in every block comes first, so that it takes few lines of the cache.
+#[repr(C)]
+pub struct Playing {
+    /// The end of the block that it has been steered for.
+    steered: u64,
+    /// Before its signals have had their say.
+    pitch: f32,
+    /// Nothing changes its level: no fade, pause or signal.
+    is_plain: bool,
+    /// Its gains are bound for what its emitter last worked out.
+    is_aimed: bool,
+    struck: bool,
+    /// It has played to its own end, and has said so.
+    has_ended: bool,
+    /// As it was at the end of the last block.
+    pub fate: Fate,
+    pub bus: BusId,
+    /// The bus that it is leaving, and the share that still goes there.
+    pub former_bus: Option<(BusId, Fade)>,
+    pub tap: Option<Box<Tap>>,
+    source: Source,
+    routing: Routing,
+    pub emitter: Emitter,
+
+    /// Samples.
+    fade_in: u64,
+    /// It runs on the gate's clock, so a pause holds it.
+    fade: Fade,
+    gate: Gate,
+    /// It falls when the voice is left out of the mix, and rises when it is let in again.
+    presence: Fade,
+    layers: Layers,
+    /// The source that it is leaving, with the level of that on the gate's clock. It stays until
+    /// there is a way to send it back.
+    former: (Source, Fade),
+    /// Seconds of it that were left out.
+    from: f64,
+    /// On the gate's clock: its first sample, and how far an unheard voice has been moved on.
+    began: u64,
+    skipped: u64,
+    /// It has been told to fade out.
+    stopped: bool,
+}
+
+impl Playing {
+    pub fn new(start: &Start, source: Source, layers: Layers) -> Playing {
+        Playing {
+            steered: 0,
+            pitch: start.tone.pitch,
+            is_plain: false,
+            is_aimed: false,
+            struck: start.struck,
+            has_ended: matches!(source, Source::Silence),
+            fate: Fate::Plays,
+            bus: start.bus,
+            former_bus: None,
+            tap: None,
+            routing: Routing::new(source.planes()),
+            source,
+            emitter: Emitter::new(start.tone, start.clear),
+            fade_in: samples(start.fade_in),
+            fade: Fade::FULL,
+            gate: Gate::OPEN,
+            presence: Fade::FULL,
+            layers,
+            former: (Source::Silence, Fade::OVER),
+            from: start.from,
+            began: 0,
+            skipped: 0,
+            stopped: false,
+        }
+    }
+
+    pub fn has_lanes(&self) -> bool {
+        matches!(self.source, Source::Lanes(_)) || matches!(self.former.0, Source::Lanes(_))
+    }
+
+    /// Works out its gains and its pitch, once in each block.
+    #[inline(always)]
+    pub fn steer<S: Simd>(&mut self, simd: S, desk: &mut Desk) {
+        if desk.now < self.steered {
+            return;
+        }
+        self.steered = next_block(desk.now);
+        if self.emitter.update(desk.now, desk.world) | !std::mem::replace(&mut self.is_aimed, true)
+        {
+            self.routing.aim(&self.emitter, desk.world);
+        }
+        self.pitch = self.routing.step(simd);
+        if !self.is_plain {
+            self.steer_with_care(desk);
+        } else {
+            self.source.steer(desk.banks, self.speed(1.0));
+        }
+    }
+
+    #[inline(never)]
+    fn steer_with_care(&mut self, desk: &mut Desk) {
+        self.gate.advance(desk.now);
+        // Asked before they are run, since signals that come to rest in this block still shape it.
+        let (now, own, is_idle) = (desk.now, self.gate.own(desk.now), self.layers.is_idle());
+        if !self.gate.is_still() {
+            self.end_with_signals(own);
+            let (_, multiple) = self.layers.controls(now);
+            self.source.steer(desk.banks, self.speed(multiple));
+        }
+        let is_alone = self.former.1.is_over(own);
+        if is_alone {
+            self.former.0.leave(desk.banks);
+        }
+        let is_steady =
+            self.fade.is_full(own) && self.presence.is_full(now) && self.gate.is_open(now);
+        self.is_plain = is_alone && is_steady && is_idle;
+    }
+
+    /// Fades out if its signals have fallen silent.
+    fn end_with_signals(&mut self, own: u64) {
+        if self.layers.has_ended() && !self.fade.is_falling() {
+            self.fade = self.fade.fall(own, JOIN);
+        }
+    }
+
+    /// The pitch that its source is played at, where a signal gives this multiple.
+    #[inline(always)]
+    fn speed(&self, multiple: f32) -> f32 {
+        // A loop can stand still, but a strike has to reach its end.
+        (self.pitch * multiple).min(HIGHEST_PITCH).max(if self.struck { LOWEST_PITCH } else { 0.0 })
+    }
+
+    /// Adds the desk's span to a bus.
+    #[inline(always)]
+    pub fn mix<S: Simd>(&mut self, simd: S, desk: &mut Desk, sums: &mut Sums) {
+        self.steer(simd, desk);
+        let (planes, speed) = (self.routing.planes(), self.speed(1.0));
+        match &mut self.source {
+            Source::Recording(player) if self.is_plain => {
+                player.read(simd, speed, desk.span.clone(), &mut desk.sound[..planes])
+            }
+            _ => self.read(simd.level(), desk),
+        }
+        if self.tap.is_some() {
+            self.report(
+                &desk.sound[..planes],
+                desk.span.clone(),
+                desk.now + desk.span.len() as u64,
+            );
+        }
+        self.routing.send(
+            simd,
+            &mut desk.sound[..planes],
+            desk.span.clone(),
+            desk.world,
+            desk.heads,
+            sums,
+        );
+    }
+
+    /// Puts the span on the desk, at its level. A pause can begin or end within it.
+    #[inline(never)]
+    fn read(&mut self, simd: Level, desk: &mut Desk) {
+        let (mut now, end) = (desk.now, desk.now + desk.span.len() as u64);
+        let sound = &mut desk.sound[..self.routing.planes()];
+        if self.is_plain {
+            let speed = self.speed(1.0);
+            return self.source.read(
+                simd,
+                speed,
+                desk.span.clone(),
+                &mut self.layers,
+                desk.banks,
+                sound,
+            );
+        }
+        while now < end {
+            self.gate.advance(now);
+            let length = (self.gate.turns_after(now).min(end) - now) as usize;
+            let span = offset(now)..offset(now) + length;
+            if self.gate.is_still() {
+                sound.iter_mut().for_each(|plane| plane[span.clone()].fill(0.0));
+            } else {
+                self.play(simd, now, span, desk.banks, sound);
+            }
+            now += length as u64;
+        }
+    }
+
+    /// Writes a span in which it is not still.
+    fn play(
+        &mut self,
+        simd: Level,
+        now: u64,
+        span: Range<usize>,
+        banks: &[Bank],
+        sound: &mut [Block],
+    ) {
+        let ((volume, multiple), own) = (self.layers.controls(now), self.gate.own(now));
+        let speed = self.speed(multiple);
+        self.source.read(simd, speed, span.clone(), &mut self.layers, banks, sound);
+        if let (former, share) = &mut self.former
+            && !share.is_over(own)
+        {
+            let (old, mut shares) = (&mut [[0.0; BLOCK]; PLANES][..sound.len()], [1.0; BLOCK]);
+            former.read(simd, speed, span.clone(), &mut self.layers, banks, old);
+            share.apply(own, now, &mut shares);
+            for (new, old) in sound.iter_mut().zip(old) {
+                span.clone().for_each(|i| new[i] += (old[i] - new[i]) * shares[i]);
+            }
+        }
+        let mut levels = std::array::from_fn(|i| volume.at(i));
+        self.fade.apply(own, now, &mut levels);
+        self.gate.apply(now, &mut levels);
+        self.presence.apply(now, now, &mut levels);
+        for plane in sound {
+            plane[span.clone()]
+                .iter_mut()
+                .zip(&levels[span.clone()])
+                .for_each(|(x, level)| *x *= level);
+        }
+    }
+
+    /// Tells its meter of a span that ends at `end`.
+    #[inline(never)]
+    fn report(&mut self, sound: &[Block], span: Range<usize>, end: u64) {
+        let progress = match &self.source {
+            Source::Recording(player) => player.progress(),
+            _ => (0, self.from + (self.gate.own(end) - self.began) as f64 / f64::from(RATE), None),
+        };
+        let playing = !self.gate.is_paused() && !self.source.is_over();
+        let volume = self.emitter.tone.volume;
+        self.tap
+            .iter_mut()
+            .for_each(|tap| tap.hear_voice(sound, span.clone(), volume, progress, playing));
+    }
+}
