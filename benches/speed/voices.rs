@@ -91,11 +91,25 @@ pub fn files() -> Arc<[Asset]> {
     (0..CLIPS).map(|index| format!("{index}.wav").into()).collect()
 }
 
-/// The orbit of a voice, and its pitch, as the peers have them.
-pub fn orbit(n: usize, time: f32) -> (Vec3, f32) {
-    let spread = |step: f32| (n as f32 * step).fract();
-    let (sin, cos) = (TAU * spread(0.754_877) + (0.5 + spread(0.569_84)) * time).sin_cos();
-    ((2 + n % 8) as f32 * vec3(cos, 0.1 * sin, 0.6 * sin), 0.7 + 0.7 * spread(0.618_034))
+/// The path of a voice and its pitch, as the peers have them.
+pub struct Orbit {
+    radius: f32,
+    phase: f32,
+    speed: f32,
+    pub pitch: f32,
+}
+
+impl Orbit {
+    pub fn new(n: usize) -> Orbit {
+        let spread = |step: f32| (n as f32 * step).fract();
+        let (phase, speed) = (TAU * spread(0.754_877), 0.5 + spread(0.569_84));
+        Orbit { radius: (2 + n % 8) as f32, phase, speed, pitch: 0.7 + 0.7 * spread(0.618_034) }
+    }
+
+    pub fn at(&self, time: f32) -> Vec3 {
+        let (sin, cos) = (self.phase + self.speed * time).sin_cos();
+        self.radius * vec3(cos, 0.1 * sin, 0.6 * sin)
+    }
 }
 
 /// `more` adds to each scene.
@@ -105,10 +119,10 @@ pub fn orbits(
     folder: &Path,
     more: impl Fn(Scene<f32>) -> Scene<f32> + Send + 'static,
 ) -> Sim<f32, f32> {
-    let files = files();
+    let (files, orbits) = (files(), Vec::from_iter((0..count).map(Orbit::new)));
     let view = move |time: &f32| {
         let voice = |n: usize| {
-            let (at, pitch) = orbit(n, *time);
+            let (at, pitch) = (orbits[n].at(*time), orbits[n].pitch);
             let voice = sound(("voice", n), Voice::Engine).at(at).range(1.0);
             match load {
                 Load::Engines => voice.pitch(pitch * (90.0 + at.x) / 90.0).volume(0.1),

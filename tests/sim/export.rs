@@ -142,7 +142,7 @@ fn what_cannot_be_made_is_refused_before_any_time_passes() {
     let (mut sim, folder) = (clapper(), tempfile::tempdir().unwrap());
     for (name, seconds, expected) in [
         ("a.avi", 1.0, "its name must end in .wav, .png, .mp4, .webm or .gif"),
-        ("a.wav", 1e5, "at most 3 hours of sound fit in one file"),
+        ("a.wav", 1e5, "at most 3 hours of sound fit in one file of 2 channels"),
         ("a.mp4", 0.0, "zero seconds have no frames"),
     ] {
         let error = sim.export(folder.path().join(name), seconds).unwrap_err().to_string();

@@ -1,7 +1,7 @@
 //! Gains that change without a click.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, f32x16};
+use fearless_simd::{Level, dispatch};
 
 use crate::block::{Ramp, Row};
 use crate::space::{Gains, World};
@@ -20,32 +20,31 @@ struct Glide {
 impl Glide {
     /// The share of the way that a lag goes in a block: a time constant of 6 ms.
     const PULL: f32 = 0.2;
-    /// A value this near its target takes it. A step of 1 gets there in 90 ms, and no value decays
+    /// A value this near its target takes it. A step of 1 gets there in 95 ms, and no value decays
     /// into the denormal numbers.
     const NEAR: f32 = 5e-6;
 
-    /// Moves on to the next block, or at once to the target. Returns whether it is still moving, and a
-    /// bit for each lane that is not zero.
+    /// Moves on to the next block.
     #[inline(always)]
-    fn step<S: Simd>(&mut self, simd: S, at_once: bool) -> (bool, u16) {
-        if at_once {
-            (self.lagged, self.to) = (self.target, self.target);
-        }
-        let (target, from) = (self.target.load(simd), self.to.load(simd));
-        let lagged = Glide::follow(self.lagged.load(simd), target);
-        let to = Glide::follow(from, lagged);
+    fn step<S: Simd>(&mut self, simd: S) {
+        let (lagged, from) = (self.lagged.load(simd), self.to.load(simd));
+        let lagged = (self.target.load(simd) - lagged).mul_add(Glide::PULL, lagged);
         self.lagged.store(lagged);
         self.from.store(from);
-        self.to.store(to);
-        let moving = (from.simd_ne(target) | to.simd_ne(target)).any_true();
-        (moving, (from.abs() + to.abs()).simd_ne(0.0).to_bitmask() as u16)
+        self.to.store((lagged - from).mul_add(Glide::PULL, from));
     }
 
+    /// Ends this block at the target, in the lanes that are near it. Returns whether any is still
+    /// moving, and a bit for each that is not at rest at zero.
     #[inline(always)]
-    fn follow<S: Simd>(value: f32x16<S>, lead: f32x16<S>) -> f32x16<S> {
-        let gap = lead - value;
-        let near = gap.abs().simd_le(lead.abs().max(1.0) * Glide::NEAR);
-        near.select(lead, gap.mul_add(Glide::PULL, value))
+    fn settle<S: Simd>(&mut self, simd: S) -> (bool, u16) {
+        let [target, lagged, from, to] = [self.target, self.lagged, self.from, self.to].map(|it| it.load(simd));
+        let gap = (target - lagged).abs().max((target - to).abs());
+        let is_near = gap.simd_le(target.abs().max(1.0) * Glide::NEAR);
+        self.lagged.store(is_near.select(target, lagged));
+        self.to.store(is_near.select(target, to));
+        let is_moving = !(is_near & from.simd_eq(target)).all_true();
+        (is_moving, (!is_near | from.abs().max(target.abs()).simd_ne(0.0)).to_bitmask() as u16)
     }
 }
 
@@ -57,6 +56,8 @@ pub struct Gliding {
     pub lanes: [u16; 2],
     moving: [bool; 2],
     begun: bool,
+    /// Steps until it next looks at what has settled, which costs more than a step.
+    unchecked: u8,
     glides: [Glide; 2],
 }
 
@@ -64,6 +65,7 @@ impl Gliding {
     #[inline]
     pub fn aim(&mut self, gains: &Gains) {
         (self.glides[0].target, self.moving[0]) = (gains.near, true);
+        self.unchecked = 0;
         if gains.sphere.is_some() || self.lanes[1] != 0 || self.moving[1] {
             (self.glides[1].target, self.moving[1]) = (gains.sphere.unwrap_or_default(), true);
         }
@@ -79,10 +81,17 @@ impl Gliding {
     pub fn step<S: Simd>(&mut self, simd: S) {
         for half in 0..2 {
             if self.moving[half] {
-                (self.moving[half], self.lanes[half]) = self.glides[half].step(simd, !self.begun);
+                let glide = &mut self.glides[half];
+                if !self.begun {
+                    (glide.lagged, glide.to) = (glide.target, glide.target);
+                }
+                glide.step(simd);
+                if self.unchecked == 0 {
+                    (self.moving[half], self.lanes[half]) = glide.settle(simd);
+                }
             }
         }
-        self.begun = true;
+        (self.begun, self.unchecked) = (true, self.unchecked.wrapping_sub(1) % 4);
     }
 
     /// Steps towards gains that depend on the world, and were last asked for at this `version` of it.

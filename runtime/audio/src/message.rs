@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use sonorama_core::{BusId, VoiceId};
+use sonorama_core::{Bend, BusId, VoiceId};
 use sonorama_dsl::tree::{Chamber, Pose, Tone};
 use sonorama_dsl::{Output, Time};
 
@@ -31,14 +31,15 @@ pub enum Order {
     CloseBus(BusId),
     OpenHall(Box<Hall>),
     /// These two are for the hall that is open in a slot.
-    ShapeHall(usize, Chamber),
+    ShapeHall(usize, Box<Chamber>),
     CloseHall(usize),
     /// Move into larger lists. It comes before the order that would not have fitted.
     Grow(Box<Storage>),
 }
 
 pub enum Change {
-    Bend(Tone),
+    Bend(Bend),
+    Recolour(Box<Tone>),
     Muffle(f32),
     Route(BusId),
     Retune(Box<Retuning>),
@@ -63,10 +64,10 @@ impl Order {
         use Order::*;
         match self {
             Voice(_, change) => {
-                matches!(change, Change::Retune(_) | Change::Recast(_) | Change::Tap(_))
+                matches!(change, Change::Recolour(_) | Change::Retune(_) | Change::Recast(_) | Change::Tap(_))
             }
-            Start(..) | Hear(_) | OpenBus(_) | TuneBus(_) | TapBus(..) | OpenHall(_) => true,
-            Listen(_) | Hush(_) | CloseBus(_) | ShapeHall(..) | CloseHall(_) | Grow(_) => false,
+            Start(..) | Hear(_) | OpenBus(_) | TuneBus(_) | TapBus(..) | OpenHall(_) | ShapeHall(..) => true,
+            Listen(_) | Hush(_) | CloseBus(_) | CloseHall(_) | Grow(_) => false,
         }
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use sonorama_dsl::tree::{Chamber, Effects, Hearing, Playlist, Pose, Signals, Tone};
-use sonorama_dsl::{Asset, Meter, Path, Sound, Time, Voice};
+use sonorama_dsl::{Asset, Meter, Path, Sound, Time, Vec3, Voice};
 
 /// Metres a second.
 pub const SPEED_OF_SOUND: f64 = 343.0;
@@ -41,7 +41,9 @@ pub enum Action {
     Start(VoiceId, Box<Start>),
     /// A voice takes new values, of which at least one differs. It may be fading or ringing out,
     /// and may already have finished. Of a struck voice only the place ever changes.
-    Bend(VoiceId, Tone),
+    Bend(VoiceId, Bend),
+    /// The same, where more has changed than a bend holds.
+    Recolour(VoiceId, Box<Tone>),
     /// The walls now let this share of a voice through.
     Muffle(VoiceId, f32),
     /// A sustained voice takes new signals.
@@ -80,9 +82,33 @@ impl Action {
         use Action::*;
         match self {
             Start(id, _) | Bend(id, _) | Muffle(id, _) | Retune(id, _) | Cue(id, ..) => Some(*id),
-            Route(id, _) | Release(id) | Stop(id, _) | Pause(id, _) => Some(*id),
+            Recolour(id, _) | Route(id, _) | Release(id) | Stop(id, _) | Pause(id, _) => Some(*id),
             Hush(_) | Listen(_) | Hear(_) | Buses(_) | Rooms(_) | Probe(_) | Preload(_) => None,
         }
+    }
+}
+
+/// The part of a [`Tone`] that often changes at every frame.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[allow(missing_docs)]
+pub struct Bend {
+    pub at: Vec3,
+    pub pitch: f32,
+    pub volume: f32,
+}
+
+impl Bend {
+    /// Puts its values in a tone.
+    #[inline]
+    pub fn apply(self, tone: &mut Tone) {
+        (tone.at, tone.pitch, tone.volume) = (self.at, self.pitch, self.volume);
+    }
+}
+
+impl From<&Tone> for Bend {
+    #[inline]
+    fn from(&Tone { at, pitch, volume, .. }: &Tone) -> Bend {
+        Bend { at, pitch, volume }
     }
 }
 

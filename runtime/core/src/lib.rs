@@ -12,7 +12,7 @@ mod signal;
 mod table;
 
 pub use command::{
-    Action, BusId, BusState, Command, Notice, Probe, RoomState, SPEED_OF_SOUND, Start, Target,
+    Action, Bend, BusId, BusState, Command, Notice, Probe, RoomState, SPEED_OF_SOUND, Start, Target,
     VoiceId,
 };
 pub use extent::Extent;

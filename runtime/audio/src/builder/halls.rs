@@ -76,7 +76,7 @@ impl Halls {
                 Some((room, _)) if room.chamber == ringing.0.chamber => {}
                 Some((room, _)) => {
                     ringing.0.chamber = room.chamber;
-                    bench.send(Order::ShapeHall(slot, room.chamber));
+                    bench.send(Order::ShapeHall(slot, Box::new(room.chamber)));
                 }
                 None => {
                     *open = None;

@@ -84,8 +84,8 @@ impl Voices {
     #[inline]
     pub fn apply(&mut self, action: Action, bench: &mut Bench) {
         match action {
-            Action::Bend(id, tone) if !self.waiting.contains(&id) => {
-                bench.send(Order::Voice(id, Change::Bend(tone)))
+            Action::Bend(id, bend) if !self.waiting.contains(&id) => {
+                bench.send(Order::Voice(id, Change::Bend(bend)))
             }
             Action::Start(id, start) => {
                 let (path, made, struck) =
@@ -123,7 +123,8 @@ impl Voices {
                 self.attend(id, bench);
             }
             (action, Stage::Waiting(waiting)) => match action {
-                Action::Bend(_, tone) => waiting.start.tone = tone,
+                Action::Bend(_, bend) => bend.apply(&mut waiting.start.tone),
+                Action::Recolour(_, tone) => waiting.start.tone = *tone,
                 Action::Muffle(_, clear) => waiting.start.clear = clear,
                 Action::Route(_, bus) => waiting.start.bus = bus,
                 Action::Retune(_, signals) => waiting.start.signals = Some(signals),
@@ -138,7 +139,8 @@ impl Voices {
             },
             (action, Stage::Sent(score, _)) => {
                 let change = match action {
-                    Action::Bend(_, tone) => Change::Bend(tone),
+                    Action::Bend(_, bend) => Change::Bend(bend),
+                    Action::Recolour(_, tone) => Change::Recolour(tone),
                     Action::Muffle(_, clear) => Change::Muffle(clear),
                     Action::Route(_, bus) => Change::Route(bus),
                     Action::Retune(_, signals) => {

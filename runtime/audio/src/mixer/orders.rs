@@ -68,9 +68,10 @@ impl Mixer {
             }
             Order::ShapeHall(slot, chamber) => {
                 for hall in storage.halls.iter_mut().filter(|hall| hall.is_open_in(slot)) {
-                    hall.chamber = chamber;
+                    hall.chamber = *chamber;
                     world.zones[slot] = Some(hall.zone());
                 }
+                storage.spent.push(Spent::Other(chamber));
             }
             Order::CloseHall(slot) => {
                 storage
@@ -93,7 +94,8 @@ impl Mixer {
                 voice.catch_up(*now);
             }
             match &mut change {
-                Change::Bend(tone) => voice.emitter.bend(time, tone),
+                Change::Bend(bend) => voice.emitter.bend(time, *bend),
+                Change::Recolour(tone) => voice.emitter.recolour(time, tone),
                 Change::Muffle(clear) => voice.emitter.muffle(*clear),
                 Change::Route(bus) => voice.route(*now, *bus),
                 Change::Retune(retuning) => voice.retune(retuning),
@@ -121,6 +123,7 @@ impl Mixer {
             }
         }
         match change {
+            Change::Recolour(tone) => storage.spent.push(Spent::Other(tone)),
             Change::Retune(retuning) => storage.spent.push(Spent::Other(retuning)),
             Change::Recast(recasting) => storage.spent.push(Spent::Other(recasting)),
             Change::Tap(tap) => storage.spent.push(Spent::Other(tap)),

@@ -8,6 +8,7 @@ mod piece;
 mod player;
 mod reel;
 mod spline;
+mod taps;
 
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
@@ -53,7 +54,10 @@ impl File {
 }
 
 /// The position that a file moves on by for each sample.
+#[inline(always)]
 pub fn step(rate: u32, pitch: f32) -> i64 {
+    /// From here up a float's last bit is 1, so adding it rounds, and sooner than a cast does.
+    const WHOLE: f64 = (1_u64 << 52) as f64;
     let per_pitch = f64::from(rate) * (FRAME as f64 / f64::from(crate::RATE));
-    (f64::from(pitch) * per_pitch + 0.5) as i64
+    ((f64::from(pitch) * per_pitch + WHOLE).to_bits() - WHOLE.to_bits()) as i64
 }

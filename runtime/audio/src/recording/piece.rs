@@ -62,6 +62,14 @@ impl Piece {
         self.planes.iter().flatten().map(size).sum()
     }
 
+    /// Brings into the cache what a block of its first plane will need.
+    #[inline(always)]
+    pub fn warm<S: Simd>(&self, simd: S, position: i64) {
+        if let Some(plane) = &self.planes[0] {
+            plane.spline.warm(simd, position);
+        }
+    }
+
     /// Overwrites a block with one plane from `position`, which counts from the piece's start.
     #[inline(always)]
     pub fn read<S: Simd>(&self, simd: S, plane: usize, position: i64, step: i64, out: &mut Block) {

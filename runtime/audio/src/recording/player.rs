@@ -20,6 +20,8 @@ pub struct Player {
     /// From the start of that piece.
     position: i64,
     calm: i64,
+    /// For the block that it has been prepared for.
+    step: i64,
     rate: u32,
     is_paged: bool,
     is_over: bool,
@@ -35,7 +37,7 @@ impl Player {
         let (piece, position, calm, level) = (None, 0, 0, 1.0);
         let (rate, is_paged) = (reel.rate(origin), reel.is_paged);
         let mut player =
-            Player { piece, position, calm, rate, is_paged, is_over: false, origin, level, reel };
+            Player { piece, position, calm, step: 0, rate, is_paged, is_over: false, origin, level, reel };
         player.go_to(origin);
         player
     }
@@ -65,27 +67,44 @@ impl Player {
         self.go_to(self.reel.settle(place));
     }
 
-    /// Writes a span of a block for each of the first planes. Only a whole block is quick.
+    /// Sets the pitch for [`read_quickly`](Self::read_quickly).
     #[inline(always)]
-    pub fn read<S: Simd>(&mut self, simd: S, pitch: f32, span: Range<usize>, out: &mut [Block]) {
+    pub fn steer(&mut self, pitch: f32) {
+        self.step = step(self.rate, pitch);
+    }
+
+    #[inline(always)]
+    pub fn warm<S: Simd>(&self, simd: S) {
+        self.piece.iter().for_each(|piece| piece.warm(simd, self.position));
+    }
+
+    /// Overwrites a block so that a span of it is the first plane, unless that is at a join.
+    #[inline(always)]
+    pub fn read_quickly<S: Simd>(&mut self, simd: S, span: &Range<usize>, out: &mut Block) -> bool {
+        let first = self.position - self.step * span.start as i64;
+        let end = first + self.step * span.end as i64;
+        let Some(piece) = self.piece.as_ref().filter(|_| end < self.calm) else { return false };
+        piece.read(simd, 0, first, self.step, out);
+        self.position = end;
+        true
+    }
+
+    /// Writes a span of a block for each of the first planes. What comes before it is left alone.
+    pub fn read(&mut self, simd: Level, pitch: f32, span: Range<usize>, out: &mut [Block]) {
         let step = step(self.rate, pitch);
         let end = self.position + step * span.len() as i64;
         let Some(piece) = self.piece.as_ref().filter(|_| end < self.calm) else {
-            return self.read_a_join(simd.level(), pitch, span, out);
+            return self.read_a_join(simd, pitch, span, out);
         };
-        let first = self.position - step * span.start as i64;
+        let (first, mut block) = (self.position - step * span.start as i64, [0.0; BLOCK]);
         for (plane, out) in out.iter_mut().enumerate() {
-            let before = (span.start > 0).then_some(*out);
-            piece.read(simd, plane, first, step, out);
-            if let Some(before) = before {
-                put(&before, 0..span.start, out);
-            }
+            dispatch!(simd, simd => piece.read(simd, plane, first, step, &mut block));
+            put(&block, span.clone(), out);
         }
         self.position = end;
     }
 
     /// Adds up every piece that sounds in the span.
-    #[inline(never)]
     fn read_a_join(&mut self, simd: Level, pitch: f32, span: Range<usize>, out: &mut [Block]) {
         out.iter_mut().for_each(|out| out[span.clone()].fill(0.0));
         if self.is_over {

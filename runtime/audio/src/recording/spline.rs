@@ -8,15 +8,13 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x4, f32x16, i32x16, u32x16};
 use sonorama_dsl::Time;
 
+use super::taps::{self, WINDOW};
 use crate::block::{BLOCK, Block, LANES};
 use crate::fir;
 
 /// The kernel is a B-spline plus this much of its second derivative, which puts a zero of its
 /// spectrum among the first images and takes them 11 dB further down.
 const SHARPEN: f32 = 0.026;
-
-/// Coefficients that sixteen samples may span, and so also the zeros at each end.
-const WINDOW: usize = 256 + 4;
 
 /// Frames on each side that the low-pass reaches, at or below the engine's rate. It keeps 20 kHz of
 /// a 44.1 kHz file, and puts the image of that 90 dB down.
@@ -31,6 +29,7 @@ pub fn reach(rate: u32) -> usize {
 
 /// One channel, with silence all round it.
 pub struct Spline {
+    /// With a window of zeros at each end.
     coefficients: Box<[f32]>,
     /// The index of the first of the four taps at frame 0.
     origin: i64,
@@ -58,61 +57,60 @@ impl Spline {
         size_of_val(&*self.coefficients)
     }
 
+    /// In coefficients, where a frame is.
+    #[inline(always)]
+    fn place(&self, position: i64) -> i64 {
+        2 * position + (self.origin << 32)
+    }
+
+    /// The coefficients from a place on.
+    #[inline(always)]
+    fn from(&self, place: i64) -> &[f32] {
+        self.coefficients.get((place >> 32) as usize..).unwrap_or_default()
+    }
+
+    /// Brings into the cache what [`read`](Self::read) will need.
+    #[inline(always)]
+    pub fn warm<S: Simd>(&self, simd: S, position: i64) {
+        taps::prefetch(simd, self.coefficients.as_ptr().wrapping_offset((self.place(position) >> 32) as isize));
+    }
+
     /// Overwrites a block with the values at `position`, and at each `step` from there.
     #[inline(always)]
     pub fn read<S: Simd>(&self, simd: S, position: i64, step: i64, out: &mut Block) {
-        let (mut position, step) = (2 * position + (self.origin << 32), 2 * step);
-        if step >= 16 << 32 {
-            return self.read_far_apart(simd.level(), position, step, out);
+        let (place, step) = (self.place(position), 2 * step);
+        if step >= taps::WIDEST_STEP {
+            return self.read_far_apart(simd.level(), place, step, out);
         }
-        // Within sixteen samples, 8 bits of index and 24 of fraction will do.
-        let short_step = (step >> 8) as u32;
-        let offsets = u32x16::from_fn(simd, |lane| lane as u32) * short_step;
+        let Some(window) = self.from(place).first_chunk() else { return *out = [0.0; BLOCK] };
+        // Within a block, 8 bits of index and 24 of fraction will do.
+        let (mut first, step) = (place as u32 >> 8, (step >> 8) as u32);
+        let offsets = u32x16::from_fn(simd, |lane| lane as u32) * step;
         for out in out.as_chunks_mut::<LANES>().0 {
-            let rest = self.coefficients.get((position >> 32) as usize..).unwrap_or_default();
-            let values = if let Some(window) = rest.first_chunk::<WINDOW>() {
-                let first = position as u32 >> 8;
-                let mut taps = [f32x4::splat(simd, 0.0); LANES];
-                let mut at = first;
-                for taps in &mut taps {
-                    *taps = f32x4::from_slice(simd, &window[(at >> 24) as usize..][..4]);
-                    at = at.wrapping_add(short_step);
-                }
-                cubic(simd, taps, offsets + first)
-            } else {
-                f32x16::splat(simd, 0.0)
-            };
-            values.store_array(out);
-            position += LANES as i64 * step;
+            let places = offsets + (first & 0xff_ffff);
+            cubic(taps::gather(simd, window, places, first, step), places).store_array(out);
+            first = first.wrapping_add(LANES as u32 * step);
         }
     }
 
     #[inline(never)]
-    fn read_far_apart(&self, simd: Level, position: i64, step: i64, out: &mut Block) {
+    fn read_far_apart(&self, simd: Level, place: i64, step: i64, out: &mut Block) {
         dispatch!(simd, simd => for (group, out) in out.as_chunks_mut().0.iter_mut().enumerate() {
-            let at = |lane: usize| position + (group * LANES + lane) as i64 * step;
-            let taps = std::array::from_fn(|lane| {
-                let rest = self.coefficients.get((at(lane) >> 32) as usize..).unwrap_or_default();
-                f32x4::load_array(simd, rest.first_chunk().copied().unwrap_or_default())
+            let at = |lane: usize| place + (group * LANES + lane) as i64 * step;
+            let each = std::array::from_fn(|lane| {
+                f32x4::load_array(simd, self.from(at(lane)).first_chunk().copied().unwrap_or_default())
             });
-            cubic(simd, taps, u32x16::from_fn(simd, |lane| at(lane) as u32 >> 8)).store_array(out);
+            let fractions = u32x16::from_fn(simd, |lane| at(lane) as u32 >> 8);
+            cubic(taps::transpose(simd, each), fractions).store_array(out);
         })
     }
 }
 
 /// Sixteen values, each from four taps and a fraction in the low 24 bits of a number.
 #[inline(always)]
-fn cubic<S: Simd>(simd: S, taps: [f32x4<S>; LANES], fractions: u32x16<S>) -> f32x16<S> {
-    let mut rows = [f32x16::splat(simd, 0.0); 4];
-    for (row, &[a, b, c, d]) in rows.iter_mut().zip(taps.as_chunks().0) {
-        *row = a.combine(b).combine(c.combine(d));
-    }
-    let (front, back) = (rows[0].deinterleave(rows[1]), rows[2].deinterleave(rows[3]));
-    let ((a, c), (b, d)) = (front.0.deinterleave(back.0), front.1.deinterleave(back.1));
-
-    let t =
-        f32x16::float_from((fractions & 0xff_ffff).bitcast::<i32x16<S>>()) * (1.0 / 16_777_216.0);
-    let (u, rise) = (f32x16::splat(simd, 1.0) - t, c - b);
+fn cubic<S: Simd>([a, b, c, d]: [f32x16<S>; 4], fractions: u32x16<S>) -> f32x16<S> {
+    let t = f32x16::float_from((fractions & 0xff_ffff).bitcast::<i32x16<S>>()) * (1.0 / 16_777_216.0);
+    let (u, rise) = (f32x16::splat(t.simd, 1.0) - t, c - b);
     let (bend_before, bend_after) = (rise - (b - a), (d - c) - rise);
     let before = u * (u * u).mul_add(1.0 / 6.0, SHARPEN);
     let after = t * (t * t).mul_add(1.0 / 6.0, SHARPEN);

@@ -1,7 +1,7 @@
 //! One sound's arrival and Doppler shift, kept up to date.
 
 use glam::Vec3;
-use sonorama_core::SPEED_OF_SOUND;
+use sonorama_core::{Bend, SPEED_OF_SOUND};
 use sonorama_dsl::Time;
 use sonorama_dsl::tree::{Space, Tone};
 
@@ -49,12 +49,18 @@ impl Emitter {
     }
 
     #[inline]
-    pub fn bend(&mut self, time: Time, tone: &Tone) {
+    pub fn bend(&mut self, time: Time, bend: Bend) {
         // Until it is updated, this is what an unheard voice moves on by.
-        self.pitch = tone.pitch * self.shift;
-        self.guessed &= tone.at == self.tone.at;
-        self.motion.move_to(time.samples(), tone.at);
-        (self.tone, self.expires) = (*tone, 0);
+        self.pitch = bend.pitch * self.shift;
+        self.guessed &= bend.at == self.tone.at;
+        self.motion.move_to(time.samples(), bend.at);
+        bend.apply(&mut self.tone);
+        self.expires = 0;
+    }
+
+    pub fn recolour(&mut self, time: Time, tone: &Tone) {
+        self.bend(time, tone.into());
+        self.tone = *tone;
     }
 
     pub fn muffle(&mut self, clear: f32) {

@@ -40,7 +40,7 @@ impl Playing {
     pub fn begin(&mut self, due: Time, now: Time, world: &World) {
         let late = now.samples() - due.samples();
         if late > 0 && !self.struck && matches!(self.source, Source::Recording(_)) {
-            self.source.skip(late, self.pitch);
+            self.source.skip(late, self.emitter.pitch);
             self.fade_in = self.fade_in.max(JOIN);
         }
         let now = now.samples();
@@ -86,7 +86,7 @@ impl Playing {
         }
         source.leave(banks);
         self.source.seat(banks);
-        self.source.steer(banks, self.pitch);
+        self.source.steer(banks, self.emitter.pitch);
     }
 
     pub fn route(&mut self, now: u64, bus: BusId) {
@@ -195,10 +195,9 @@ impl Playing {
         self.gate.advance(now);
         let own = self.gate.own(now);
         let samples = own - std::mem::replace(&mut self.skipped, own);
-        self.pitch = self.emitter.pitch;
         if samples > 0 {
-            let multiple = self.layers.skip(samples, self.speed(1.0));
-            self.source.skip(samples, self.speed(multiple));
+            let multiple = self.layers.skip(samples, self.speed(self.emitter.pitch));
+            self.source.skip(samples, self.speed(self.emitter.pitch * multiple));
             self.end_with_signals(own);
         }
     }

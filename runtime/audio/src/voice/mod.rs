@@ -47,8 +47,6 @@ pub struct Desk<'a> {
 pub struct Playing {
     /// The end of the block that it has been steered for.
     steered: u64,
-    /// Before its signals have had their say.
-    pitch: f32,
     /// Nothing changes its level: no fade, pause or signal.
     is_plain: bool,
     /// Its gains are bound for what its emitter last worked out.
@@ -90,7 +88,6 @@ impl Playing {
     pub fn new(start: &Start, source: Source, layers: Layers) -> Playing {
         Playing {
             steered: 0,
-            pitch: start.tone.pitch,
             is_plain: false,
             is_aimed: false,
             struck: start.struck,
@@ -130,11 +127,11 @@ impl Playing {
         {
             self.routing.aim(&self.emitter, desk.world);
         }
-        self.pitch = self.routing.step(simd);
+        self.routing.step(simd);
         if !self.is_plain {
             self.steer_with_care(desk);
-        } else {
-            self.source.steer(desk.banks, self.speed(1.0));
+        } else if let Source::Lanes(part) = &self.source {
+            part.steer(desk.banks, self.speed(self.routing.pitch()));
         }
     }
 
@@ -146,7 +143,7 @@ impl Playing {
         if !self.gate.is_still() {
             self.end_with_signals(own);
             let (_, multiple) = self.layers.controls(now);
-            self.source.steer(desk.banks, self.speed(multiple));
+            self.source.steer(desk.banks, self.speed(self.routing.pitch() * multiple));
         }
         let is_alone = self.former.1.is_over(own);
         if is_alone {
@@ -164,24 +161,51 @@ impl Playing {
         }
     }
 
-    /// The pitch that its source is played at, where a signal gives this multiple.
+    /// What its source is played at for a pitch.
     #[inline(always)]
-    fn speed(&self, multiple: f32) -> f32 {
+    fn speed(&self, pitch: f32) -> f32 {
         // A loop can stand still, but a strike has to reach its end.
-        (self.pitch * multiple).min(HIGHEST_PITCH).max(if self.struck { LOWEST_PITCH } else { 0.0 })
+        pitch.clamp(if self.struck { LOWEST_PITCH } else { 0.0 }, HIGHEST_PITCH)
     }
 
-    /// Adds the desk's span to a bus.
+    /// Once it is steered, gets ready for [`read_quickly`](Self::read_quickly).
+    #[inline(always)]
+    pub fn prepare(&mut self) {
+        let speed = self.speed(self.routing.pitch());
+        if let Source::Recording(player) = &mut self.source {
+            player.steer(speed);
+        }
+    }
+
+    /// Asks for the samples that it will soon need.
+    #[inline(always)]
+    pub fn warm<S: Simd>(&self, simd: S) {
+        if let Source::Recording(player) = &self.source {
+            player.warm(simd);
+        }
+    }
+
+    /// Writes its span if it is a recording that needs nothing but panning.
+    #[inline(always)]
+    pub fn read_quickly<S: Simd>(&mut self, simd: S, span: &Range<usize>, out: &mut Block) -> bool {
+        let is_simple = self.is_plain && self.tap.is_none() && self.former_bus.is_none() && self.routing.is_simple();
+        match &mut self.source {
+            Source::Recording(player) if is_simple => player.read_quickly(simd, span, out),
+            _ => false,
+        }
+    }
+
+    /// Adds what that wrote to a bus.
+    #[inline(always)]
+    pub fn pan<S: Simd>(&self, simd: S, sound: &Block, sums: &mut Sums) {
+        self.routing.pan(simd, sound, sums);
+    }
+
+    /// Once it is steered, adds the desk's span to a bus, whatever that takes.
     #[inline(always)]
     pub fn mix<S: Simd>(&mut self, simd: S, desk: &mut Desk, sums: &mut Sums) {
-        self.steer(simd, desk);
-        let (planes, speed) = (self.routing.planes(), self.speed(1.0));
-        match &mut self.source {
-            Source::Recording(player) if self.is_plain => {
-                player.read(simd, speed, desk.span.clone(), &mut desk.sound[..planes])
-            }
-            _ => self.read(simd.level(), desk),
-        }
+        let planes = self.routing.planes();
+        self.read(simd.level(), desk);
         if self.tap.is_some() {
             self.report(
                 &desk.sound[..planes],
@@ -205,7 +229,7 @@ impl Playing {
         let (mut now, end) = (desk.now, desk.now + desk.span.len() as u64);
         let sound = &mut desk.sound[..self.routing.planes()];
         if self.is_plain {
-            let speed = self.speed(1.0);
+            let speed = self.speed(self.routing.pitch());
             return self.source.read(
                 simd,
                 speed,
@@ -238,7 +262,7 @@ impl Playing {
         sound: &mut [Block],
     ) {
         let ((volume, multiple), own) = (self.layers.controls(now), self.gate.own(now));
-        let speed = self.speed(multiple);
+        let speed = self.speed(self.routing.pitch() * multiple);
         self.source.read(simd, speed, span.clone(), &mut self.layers, banks, sound);
         if let (former, share) = &mut self.former
             && !share.is_over(own)

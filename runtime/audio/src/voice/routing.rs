@@ -133,16 +133,22 @@ impl Routing {
         }
     }
 
-    /// Moves on to the next block, and gives the pitch in it.
+    /// Moves on to the next block.
     #[inline(always)]
-    pub fn step<S: Simd>(&mut self, simd: S) -> f32 {
+    pub fn step<S: Simd>(&mut self, simd: S) {
         self.first.step(simd);
         self.planes = 1;
         for (gliding, planes) in self.wide.iter_mut().zip(2..) {
             gliding.step(simd);
             self.planes = if gliding.lanes == [0; 2] { self.planes } else { planes };
         }
-        self.first.ramp(PITCH).at(BLOCK / 2)
+    }
+
+    /// In this block.
+    #[inline(always)]
+    pub fn pitch(&self) -> f32 {
+        let [from, to] = self.first.ends(0, PITCH);
+        0.5 * (from + to)
     }
 
     #[inline(always)]
@@ -162,10 +168,10 @@ impl Routing {
         sums: &mut Sums,
     ) {
         let Some((first, rest)) = sound.split_first_mut() else { return };
-        if self.first.lanes[0] & (1 << CUT | 1 << POLE) != 0 {
+        if self.is_muffled() {
             self.muffler.play(self.first.ramp(CUT), self.first.ramp(POLE), span.clone(), first);
         }
-        sums.add(simd, first, &self.first);
+        self.pan(simd, first, sums);
         for (sound, gains) in rest.iter().zip(&self.wide) {
             sums.add(simd, sound, gains);
         }
@@ -189,6 +195,22 @@ impl Routing {
             self.first.ramp(OWN).add(sound, &mut input);
             heads.pairs[claim.index].play(simd, hrtf, claim.direction, span, &input, sums.ears());
         }
+    }
+
+    /// Whether [`pan`](Self::pan) is all that [`send`](Self::send) would do in this block.
+    #[inline(always)]
+    pub fn is_simple(&self) -> bool {
+        self.planes == 1 && self.claim.is_none() && !self.is_muffled()
+    }
+
+    #[inline(always)]
+    fn is_muffled(&self) -> bool {
+        self.first.lanes[0] & (1 << CUT | 1 << POLE) != 0
+    }
+
+    #[inline(always)]
+    pub fn pan<S: Simd>(&self, simd: S, sound: &Block, sums: &mut Sums) {
+        sums.add(simd, sound, &self.first);
     }
 
     /// How much it would gain from a pair of filters of its own.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::Level;
 use sonorama_dsl::{Rng, Voice};
 
 use crate::block::{BLOCK, Block};
@@ -62,9 +62,7 @@ impl Source {
             out[1..].iter_mut().for_each(|block| block[span.start..].fill(0.0));
         }
         match self {
-            Source::Recording(player) => {
-                dispatch!(simd, simd => player.read(simd, pitch, span, out))
-            }
+            Source::Recording(player) => player.read(simd, pitch, span, out),
             Source::Lanes(part) => part.read(banks, span, &mut out[0]),
             Source::Patch(patch) => patch.read(pitch, span, out),
             Source::Signal => layers.read(pitch, &mut out[0][span]),
@@ -109,7 +107,7 @@ impl Source {
         if let Source::Lanes(part) = self { part.seat(banks) } else { true }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn steer(&self, banks: &mut [Bank], pitch: f32) {
         if let Source::Lanes(part) = self {
             part.steer(banks, pitch);

@@ -1,6 +1,6 @@
 //! What the engine keeps for one sound, and the commands that keep the mixer's voice in step.
 
-use sonorama_core::{Action, BusId, Extent, Id, Problem, Problems, Scope, Start, VoiceId};
+use sonorama_core::{Action, Bend, BusId, Extent, Id, Problem, Problems, Scope, Start, VoiceId};
 use sonorama_dsl::tree::{Space, Tone};
 use sonorama_dsl::{Path, Quat, Sound, Time, Vec3};
 
@@ -86,11 +86,14 @@ impl Playing {
             Space::Placeless | Space::Channel(_) => point(Vec3::ZERO),
         };
         let tone = Tone { at, turn, size, ..*tone };
+        let (bend, before) = (Bend::from(&tone), Bend::from(&self.tone));
+        bend.apply(&mut self.tone);
         if self.tone != tone {
-            self.moved |=
-                Extent::from(&self.tone) != Extent::from(&tone) || self.tone.space != tone.space;
-            self.tone = tone;
-            self.change(changes, |voice| Action::Bend(voice, tone));
+            (self.tone, self.moved) = (tone, true);
+            self.change(changes, |voice| Action::Recolour(voice, Box::new(tone)));
+        } else if bend != before {
+            self.moved |= bend.at != before.at;
+            self.change(changes, |voice| Action::Bend(voice, bend));
         }
         let paused = self.held || scope.clock.is_paused();
         if paused != self.paused_at.is_some() {

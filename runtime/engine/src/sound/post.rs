@@ -44,7 +44,7 @@ impl Post {
                 Some(&start.tone)
             }
             _ if !self.is_sounding(voice) => return,
-            Action::Bend(_, tone) => Some(tone),
+            Action::Recolour(_, tone) => Some(&**tone),
             _ => None,
         };
         if let Some(&tone) = tone.filter(|tone| tone.travel) {
@@ -53,6 +53,9 @@ impl Post {
         }
         let Some(traveller) = self.travellers.get_mut(&voice) else { return out.command(action) };
         traveller.tone = *tone.unwrap_or(&traveller.tone);
+        if let Action::Bend(_, bend) = action {
+            bend.apply(&mut traveller.tone);
+        }
         // Walls and pauses are not things that the sound does, so they wait only for it to begin.
         let mut due = traveller.start;
         if !matches!(action, Action::Muffle(..) | Action::Pause(..)) {

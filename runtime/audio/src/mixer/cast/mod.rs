@@ -19,6 +19,11 @@ use crate::space::World;
 use crate::sums::Sums;
 use crate::voice::{Desk, Fate, Heads, Playing};
 
+/// Voices that are mixed together. Their samples fit in the nearest cache.
+const BATCH: usize = 16;
+/// How many voices ahead samples are asked for.
+const AHEAD: usize = 8;
+
 pub struct Seat {
     id: VoiceId,
     /// The higher, the more it deserves to be mixed.
@@ -163,11 +168,32 @@ impl Cast {
             lanes::play(simd, desk.banks, span.clone());
         }
         let (end, mut leaving) = (next_block(now), false);
-        dispatch!(simd, simd => for &place in &*mixed {
-            let seat = &mut seats[place as usize];
-            mix_voice(simd, &mut seat.voice, desk, buses, &mut self.spare);
-            if span.end == BLOCK {
-                leaving |= seat.tell(&mut self.ended) && seat.voice.look_ahead(end, desk.heads) != Fate::Plays;
+        // Each step is done for several voices in turn, so that the processor can overlap them.
+        let (mut sounds, mut are_read) = (Aligned([[0.0; BLOCK]; BATCH]), [false; BATCH]);
+        dispatch!(simd, simd => for (batch, first) in mixed.chunks(BATCH).zip((AHEAD..).step_by(BATCH)) {
+            for &place in batch {
+                seats[place as usize].voice.steer(simd, desk);
+            }
+            for &place in batch {
+                seats[place as usize].voice.prepare();
+            }
+            for (index, (&place, sound)) in batch.iter().zip(&mut sounds.0).enumerate() {
+                if let Some(&later) = mixed.get(first + index) {
+                    seats[later as usize].voice.warm(simd);
+                }
+                are_read[index] = seats[place as usize].voice.read_quickly(simd, &span, sound);
+            }
+            for ((&place, sound), is_read) in batch.iter().zip(&sounds.0).zip(are_read) {
+                let seat = &mut seats[place as usize];
+                if is_read {
+                    let bus = place_of(buses, seat.voice.bus);
+                    seat.voice.pan(simd, sound, &mut buses[bus].sums);
+                    continue;
+                }
+                mix_voice(simd, &mut seat.voice, desk, buses, &mut self.spare);
+                if span.end == BLOCK && seat.tell(&mut self.ended) {
+                    leaving |= seat.voice.look_ahead(end, desk.heads) != Fate::Plays;
+                }
             }
         });
         if leaving {
