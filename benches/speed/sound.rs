@@ -68,8 +68,9 @@ fn features(folder: &Path) {
     each("in third-order AmbiX", 1024, |it| it.output(Output::Ambix(3)));
     each("in a room", 1024, |it| it.with(room("hall", [30.0, 8.0, 30.0]).decay(2.0)));
     each("among 100 walls", 1024, |it| {
-        let wall =
-            |n: usize| cuboid(1.5, 3.0, 0.2).at(3.0 * Orbit::new(n).at(0.0)).turn(n as f32).blocks(0.8);
+        let wall = |n: usize| {
+            cuboid(1.5, 3.0, 0.2).at(3.0 * Orbit::new(n).at(0.0)).turn(n as f32).blocks(0.8)
+        };
         it.with_all((0..100).map(wall))
     });
     each("of which 1 is mixed", 10_000, |it| it.budget(1));
@@ -84,8 +85,12 @@ fn burst(folder: &Path, output: Output) {
         let files = files();
         let view = move |struck: &bool| {
             let voice = |n: usize| {
-                let (voice, orbit) = (if n < 256 { Voice::Engine } else { Voice::Impact }, Orbit::new(n));
-                sound(("voice", n), voice).track(files[n % files.len()].clone()).at(orbit.at(0.0)).pitch(orbit.pitch)
+                let (voice, orbit) =
+                    (if n < 256 { Voice::Engine } else { Voice::Impact }, Orbit::new(n));
+                sound(("voice", n), voice)
+                    .track(files[n % files.len()].clone())
+                    .at(orbit.at(0.0))
+                    .pitch(orbit.pitch)
             };
             scene().output(output).with_all((0..if *struck { 456 } else { 256 }).map(voice))
         };

@@ -21,7 +21,7 @@ use crate::time::life::{LIFE, Life, living};
 use crate::{Asset, IntoControl, IntoVoice, Name, Voice};
 
 /// A named voice, somewhere. Make one with [`sound`].
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
 #[must_use]
 pub struct Sound {
     #[doc(hidden)]
@@ -49,6 +49,54 @@ pub struct Sound {
     pub signals: Option<Arc<Signals>>,
     #[doc(hidden)]
     pub life: Life,
+}
+
+impl Clone for Sound {
+    #[inline]
+    fn clone(&self) -> Sound {
+        let (name, track, playback) =
+            (self.name.clone(), self.track.clone(), self.playback.clone());
+        Sound {
+            name,
+            track,
+            playback,
+            bus: self.bus.clone(),
+            signals: self.signals.clone(),
+            ..*self
+        }
+    }
+
+    /// This is done for every sound at every instant, when its texts are mostly the same, and counting
+    /// a reference costs more than comparing it.
+    #[inline]
+    fn clone_from(&mut self, newer: &Sound) {
+        fn take<T: Clone + PartialEq>(own: &mut T, newer: &T) {
+            if own != newer {
+                own.clone_from(newer);
+            }
+        }
+        let Sound {
+            name,
+            voice,
+            track,
+            playback,
+            tone,
+            bus,
+            paused,
+            fade,
+            fade_in,
+            cut,
+            signals,
+            life,
+        } = newer;
+        take(&mut self.name, name);
+        take(&mut self.track, track);
+        take(&mut self.bus, bus);
+        self.playback.clone_from(playback);
+        self.signals.clone_from(signals);
+        (self.voice, self.tone, self.paused, self.cut) = (*voice, *tone, *paused, *cut);
+        (self.fade, self.fade_in, self.life) = (*fade, *fade_in, *life);
+    }
 }
 
 /// A sound that starts when `name` arrives in the scene. To strike again, use a new name, such as

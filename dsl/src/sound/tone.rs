@@ -84,6 +84,31 @@ impl Tone {
         }
     }
 
+    /// Whether it is the same but for its place, turn, size, pitch and volume.
+    #[inline]
+    pub fn is_like(&self, other: &Tone) -> bool {
+        let Tone {
+            at: _,
+            turn: _,
+            size: _,
+            pitch: _,
+            volume: _,
+            pan,
+            range,
+            doppler,
+            rolloff,
+            cone,
+            air,
+            travel,
+            space,
+            priority,
+        } = self;
+        (pan, range, doppler, rolloff, cone)
+            == (&other.pan, &other.range, &other.doppler, &other.rolloff, &other.cone)
+            && (air, travel, space, priority)
+                == (&other.air, &other.travel, &other.space, &other.priority)
+    }
+
     pub(crate) fn describe(&self, rest: Tone, line: &mut Line) {
         match self.space {
             usual if usual == rest.space => &mut *line,

@@ -41,6 +41,18 @@ impl Row {
     }
 }
 
+/// A block, as the processor holds it.
+pub type Vectors<S> = [f32x16<S>; BLOCK / LANES];
+
+#[inline(always)]
+pub fn load<S: Simd>(simd: S, block: &Block) -> Vectors<S> {
+    let mut vectors = [f32x16::splat(simd, 0.0); _];
+    for (vector, samples) in vectors.iter_mut().zip(block.as_chunks().0) {
+        *vector = f32x16::load_array_ref(simd, samples);
+    }
+    vectors
+}
+
 /// Something that begins a line of the cache, so that no vector of it straddles two.
 #[repr(align(64))]
 pub struct Aligned<T>(pub T);

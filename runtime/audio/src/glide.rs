@@ -38,7 +38,8 @@ impl Glide {
     /// moving, and a bit for each that is not at rest at zero.
     #[inline(always)]
     fn settle<S: Simd>(&mut self, simd: S) -> (bool, u16) {
-        let [target, lagged, from, to] = [self.target, self.lagged, self.from, self.to].map(|it| it.load(simd));
+        let [target, lagged, from, to] =
+            [self.target, self.lagged, self.from, self.to].map(|it| it.load(simd));
         let gap = (target - lagged).abs().max((target - to).abs());
         let is_near = gap.simd_le(target.abs().max(1.0) * Glide::NEAR);
         self.lagged.store(is_near.select(target, lagged));

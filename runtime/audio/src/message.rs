@@ -64,9 +64,13 @@ impl Order {
         use Order::*;
         match self {
             Voice(_, change) => {
-                matches!(change, Change::Recolour(_) | Change::Retune(_) | Change::Recast(_) | Change::Tap(_))
+                matches!(
+                    change,
+                    Change::Recolour(_) | Change::Retune(_) | Change::Recast(_) | Change::Tap(_)
+                )
             }
-            Start(..) | Hear(_) | OpenBus(_) | TuneBus(_) | TapBus(..) | OpenHall(_) | ShapeHall(..) => true,
+            Start(..) | Hear(_) | OpenBus(_) | TuneBus(_) | TapBus(..) | OpenHall(_)
+            | ShapeHall(..) => true,
             Listen(_) | Hush(_) | CloseBus(_) | CloseHall(_) | Grow(_) => false,
         }
     }

@@ -6,7 +6,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x16};
 use sonorama_dsl::Output;
 
-use crate::block::{BLOCK, Block, LANES, bits};
+use crate::block::{BLOCK, Block, LANES, Vectors, bits, load};
 use crate::glide::Gliding;
 use crate::space::ROOMS;
 
@@ -54,21 +54,16 @@ impl Sums {
 
     /// Adds a sound to each row that it has a gain for.
     #[inline(always)]
-    pub fn add<S: Simd>(&mut self, simd: S, sound: &Block, gains: &Gliding) {
-        let mut pairs = [[f32x16::splat(simd, 0.0); 2]; BLOCK / LANES];
-        for (pair, (sound, shares)) in
-            pairs.iter_mut().zip(sound.as_chunks().0.iter().zip(SHARES.as_chunks().0))
-        {
-            let sound = f32x16::load_array_ref(simd, sound);
-            *pair = [sound, sound * f32x16::load_array_ref(simd, shares)];
-        }
+    pub fn add<S: Simd>(&mut self, simd: S, sound: Vectors<S>, gains: &Gliding) {
+        let mut late = load(simd, &SHARES);
+        late.iter_mut().zip(sound).for_each(|(late, sound)| *late *= sound);
         let near = u32::from(gains.lanes[0]) % (1 << SPARE);
         for (half, lanes, first) in [(0, near, 0), (1, gains.lanes[1].into(), self.sphere)] {
             self.used |= lanes << first;
             for lane in bits(lanes) {
                 let [from, to] = gains.ends(half, lane % LANES);
-                for (sum, [sound, late]) in
-                    self.rows[first + lane].as_chunks_mut().0.iter_mut().zip(pairs)
+                for ((sum, sound), late) in
+                    self.rows[first + lane].as_chunks_mut().0.iter_mut().zip(sound).zip(late)
                 {
                     let steady = sound.mul_add(from, f32x16::load_array_ref(simd, sum));
                     late.mul_add(to - from, steady).store_array(sum);
@@ -79,7 +74,7 @@ impl Sums {
 
     pub fn add_each(&mut self, simd: Level, sounds: &[Block], gains: &[Gliding]) {
         dispatch!(simd, simd => for (sound, gains) in sounds.iter().zip(gains) {
-            self.add(simd, sound, gains);
+            self.add(simd, load(simd, sound), gains);
         });
     }
 

@@ -12,8 +12,8 @@ mod signal;
 mod table;
 
 pub use command::{
-    Action, Bend, BusId, BusState, Command, Notice, Probe, RoomState, SPEED_OF_SOUND, Start, Target,
-    VoiceId,
+    Action, Bend, BusId, BusState, Command, Notice, Probe, RoomState, SPEED_OF_SOUND, Start,
+    Target, VoiceId,
 };
 pub use extent::Extent;
 pub use fundsp;

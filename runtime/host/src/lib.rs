@@ -97,7 +97,7 @@ mod manual {
         )*};
     }
 
-    pages!(input picture running scenes signals sound tasks testing time);
+    pages!(input picture recordings running scenes signals sound tasks testing time);
 
     #[doc = include_str!("../../../README.md")]
     mod readme {}

@@ -4,7 +4,7 @@ use std::io::Read;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::Level;
 use sonorama_dsl::{Asset, Time};
 
 use crate::block::BLOCK;
@@ -125,10 +125,7 @@ fn response(mut reader: Reader) -> Result<Content, Unplayable> {
         (Piece::new(Cut { file: 0, from: 0, to: length }, channels, rate), step(rate, 1.0));
     let mut ears = [Vec::new(), Vec::new()];
     for position in (0..(length as i64) << 32).step_by(step as usize * BLOCK) {
-        let mut planes = [[0.0; BLOCK]; 2];
-        for (plane, out) in planes.iter_mut().enumerate() {
-            dispatch!(Level::new(), simd => piece.read(simd, plane, position, step, out));
-        }
+        let planes = [0, 1].map(|plane| piece.block(Level::new(), plane, position, step));
         for (ear, sign) in ears.iter_mut().zip([1.0, -1.0]) {
             ear.extend(planes[0].iter().zip(planes[1]).map(|(mid, side)| mid + sign * side));
         }

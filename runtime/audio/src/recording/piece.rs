@@ -1,11 +1,12 @@
 //! A stretch of a file, ready to play.
 
-use fearless_simd::Simd;
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch};
 use sonorama_dsl::Time;
 
 use super::FRAME;
 use super::spline::Spline;
-use crate::block::{BLOCK, Block};
+use crate::block::{BLOCK, Block, Vectors, load};
 use crate::space::DOWNMIX;
 
 /// A recording is kept as half the sum and half the difference of its mix to stereo, and then its
@@ -65,31 +66,42 @@ impl Piece {
     /// Brings into the cache what a block of its first plane will need.
     #[inline(always)]
     pub fn warm<S: Simd>(&self, simd: S, position: i64) {
-        if let Some(plane) = &self.planes[0] {
-            plane.spline.warm(simd, position);
-        }
+        self.planes[0].iter().for_each(|plane| plane.spline.warm(simd, position));
     }
 
-    /// Overwrites a block with one plane from `position`, which counts from the piece's start.
+    /// A block of one plane from `position`, which counts from the piece's start.
     #[inline(always)]
-    pub fn read<S: Simd>(&self, simd: S, plane: usize, position: i64, step: i64, out: &mut Block) {
+    pub fn read<S: Simd>(&self, simd: S, plane: usize, position: i64, step: i64) -> Vectors<S> {
         match &self.planes[plane] {
             Some(plane)
                 if step == FRAME as i64 && position as u32 == 0 && !plane.samples.is_empty() =>
             {
-                plane.copy(position >> 32, out)
+                load(simd, &plane.copy(position >> 32))
             }
-            Some(plane) => plane.spline.read(simd, position, step, out),
-            None => *out = [0.0; BLOCK],
+            Some(plane) => plane.spline.read(simd, position, step),
+            None => load(simd, &[0.0; BLOCK]),
         }
+    }
+
+    /// The same, from outside a dispatch.
+    pub fn block(&self, simd: Level, plane: usize, position: i64, step: i64) -> Block {
+        let mut out = [0.0; BLOCK];
+        dispatch!(simd, simd => {
+            for (vector, out) in self.read(simd, plane, position, step).iter().zip(out.as_chunks_mut().0) {
+                vector.store_array(out);
+            }
+        });
+        out
     }
 }
 
 impl Plane {
-    fn copy(&self, first: i64, out: &mut Block) {
-        *out = [0.0; BLOCK];
+    #[inline(never)]
+    fn copy(&self, first: i64) -> Block {
+        let mut out = [0.0; BLOCK];
         let from = self.samples.get(first.max(0) as usize..).unwrap_or_default();
         let to = out.get_mut((-first).max(0) as usize..).unwrap_or_default();
         to.iter_mut().zip(from).for_each(|(to, from)| *to = *from);
+        out
     }
 }

@@ -3,12 +3,12 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::{Level, Simd};
 
 use super::reel::Sighting;
 use super::{FRAME, Piece, Place, Reel, step};
 use crate::RATE;
-use crate::block::{BLOCK, Block, put};
+use crate::block::{BLOCK, Block, Vectors, put};
 
 /// Samples in which a stream fades out before a page that has not come, and in again: 20 ms.
 const TURN: usize = 960;
@@ -36,8 +36,18 @@ impl Player {
     pub fn new(reel: Arc<Reel>, origin: Place) -> Player {
         let (piece, position, calm, level) = (None, 0, 0, 1.0);
         let (rate, is_paged) = (reel.rate(origin), reel.is_paged);
-        let mut player =
-            Player { piece, position, calm, step: 0, rate, is_paged, is_over: false, origin, level, reel };
+        let mut player = Player {
+            piece,
+            position,
+            calm,
+            step: 0,
+            rate,
+            is_paged,
+            is_over: false,
+            origin,
+            level,
+            reel,
+        };
         player.go_to(origin);
         player
     }
@@ -78,15 +88,14 @@ impl Player {
         self.piece.iter().for_each(|piece| piece.warm(simd, self.position));
     }
 
-    /// Overwrites a block so that a span of it is the first plane, unless that is at a join.
+    /// A block of which a span is the first plane, unless that is at a join.
     #[inline(always)]
-    pub fn read_quickly<S: Simd>(&mut self, simd: S, span: &Range<usize>, out: &mut Block) -> bool {
+    pub fn read_quickly<S: Simd>(&mut self, simd: S, span: &Range<usize>) -> Option<Vectors<S>> {
         let first = self.position - self.step * span.start as i64;
         let end = first + self.step * span.end as i64;
-        let Some(piece) = self.piece.as_ref().filter(|_| end < self.calm) else { return false };
-        piece.read(simd, 0, first, self.step, out);
+        let piece = self.piece.as_ref().filter(|_| end < self.calm)?;
         self.position = end;
-        true
+        Some(piece.read(simd, 0, first, self.step))
     }
 
     /// Writes a span of a block for each of the first planes. What comes before it is left alone.
@@ -96,10 +105,9 @@ impl Player {
         let Some(piece) = self.piece.as_ref().filter(|_| end < self.calm) else {
             return self.read_a_join(simd, pitch, span, out);
         };
-        let (first, mut block) = (self.position - step * span.start as i64, [0.0; BLOCK]);
+        let first = self.position - step * span.start as i64;
         for (plane, out) in out.iter_mut().enumerate() {
-            dispatch!(simd, simd => piece.read(simd, plane, first, step, &mut block));
-            put(&block, span.clone(), out);
+            put(&piece.block(simd, plane, first, step), span.clone(), out);
         }
         self.position = end;
     }
@@ -116,12 +124,12 @@ impl Player {
             reel.sight(place, seconds(span.len()))
         {
             let Some(piece) = reel.piece(cut) else { continue };
-            let (step, mut block) = (step(file.rate, pitch), [0.0; BLOCK]);
+            let step = step(file.rate, pitch);
             let first = position as i64 - step * span.start as i64;
             let is_inside = |i: &usize| !is_last || i128::from(first + step * *i as i64) < length;
             let end = span.start + span.clone().take_while(is_inside).count();
             for (plane, out) in out.iter_mut().enumerate() {
-                dispatch!(simd, simd => piece.read(simd, plane, first, step, &mut block));
+                let block = piece.block(simd, plane, first, step);
                 (span.start..end).for_each(|i| out[i] += block[i]);
             }
         }

@@ -9,7 +9,7 @@ use fearless_simd::{Level, dispatch, f32x4, f32x16, i32x16, u32x16};
 use sonorama_dsl::Time;
 
 use super::taps::{self, WINDOW};
-use crate::block::{BLOCK, Block, LANES};
+use crate::block::{BLOCK, Block, LANES, Vectors, load};
 use crate::fir;
 
 /// The kernel is a B-spline plus this much of its second derivative, which puts a zero of its
@@ -72,29 +72,35 @@ impl Spline {
     /// Brings into the cache what [`read`](Self::read) will need.
     #[inline(always)]
     pub fn warm<S: Simd>(&self, simd: S, position: i64) {
-        taps::prefetch(simd, self.coefficients.as_ptr().wrapping_offset((self.place(position) >> 32) as isize));
+        taps::prefetch(
+            simd,
+            self.coefficients.as_ptr().wrapping_offset((self.place(position) >> 32) as isize),
+        );
     }
 
-    /// Overwrites a block with the values at `position`, and at each `step` from there.
+    /// The values at `position`, and at each `step` from there.
     #[inline(always)]
-    pub fn read<S: Simd>(&self, simd: S, position: i64, step: i64, out: &mut Block) {
+    pub fn read<S: Simd>(&self, simd: S, position: i64, step: i64) -> Vectors<S> {
         let (place, step) = (self.place(position), 2 * step);
         if step >= taps::WIDEST_STEP {
-            return self.read_far_apart(simd.level(), place, step, out);
+            return load(simd, &self.read_far_apart(simd.level(), place, step));
         }
-        let Some(window) = self.from(place).first_chunk() else { return *out = [0.0; BLOCK] };
+        let mut values = [f32x16::splat(simd, 0.0); _];
+        let Some(window) = self.from(place).first_chunk() else { return values };
         // Within a block, 8 bits of index and 24 of fraction will do.
         let (mut first, step) = (place as u32 >> 8, (step >> 8) as u32);
         let offsets = u32x16::from_fn(simd, |lane| lane as u32) * step;
-        for out in out.as_chunks_mut::<LANES>().0 {
+        for values in &mut values {
             let places = offsets + (first & 0xff_ffff);
-            cubic(taps::gather(simd, window, places, first, step), places).store_array(out);
+            *values = cubic(taps::gather(simd, window, places, first, step), places);
             first = first.wrapping_add(LANES as u32 * step);
         }
+        values
     }
 
     #[inline(never)]
-    fn read_far_apart(&self, simd: Level, place: i64, step: i64, out: &mut Block) {
+    fn read_far_apart(&self, simd: Level, place: i64, step: i64) -> Block {
+        let mut out = [0.0; BLOCK];
         dispatch!(simd, simd => for (group, out) in out.as_chunks_mut().0.iter_mut().enumerate() {
             let at = |lane: usize| place + (group * LANES + lane) as i64 * step;
             let each = std::array::from_fn(|lane| {
@@ -102,14 +108,16 @@ impl Spline {
             });
             let fractions = u32x16::from_fn(simd, |lane| at(lane) as u32 >> 8);
             cubic(taps::transpose(simd, each), fractions).store_array(out);
-        })
+        });
+        out
     }
 }
 
 /// Sixteen values, each from four taps and a fraction in the low 24 bits of a number.
 #[inline(always)]
 fn cubic<S: Simd>([a, b, c, d]: [f32x16<S>; 4], fractions: u32x16<S>) -> f32x16<S> {
-    let t = f32x16::float_from((fractions & 0xff_ffff).bitcast::<i32x16<S>>()) * (1.0 / 16_777_216.0);
+    let t =
+        f32x16::float_from((fractions & 0xff_ffff).bitcast::<i32x16<S>>()) * (1.0 / 16_777_216.0);
     let (u, rise) = (f32x16::splat(t.simd, 1.0) - t, c - b);
     let (bend_before, bend_after) = (rise - (b - a), (d - c) - rise);
     let before = u * (u * u).mul_add(1.0 / 6.0, SHARPEN);

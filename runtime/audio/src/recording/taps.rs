@@ -20,7 +20,13 @@ pub const WINDOW: usize = 256 + 4 * LANES;
 /// The first, second, third and fourth taps at `first` and at each `step` from there, which have their
 /// index in their top 8 bits. `_places` are the same, but counted from the first one's index.
 #[inline(always)]
-pub fn gather<S: Simd>(simd: S, window: &[f32; WINDOW], _places: u32x16<S>, first: u32, step: u32) -> [f32x16<S>; 4] {
+pub fn gather<S: Simd>(
+    simd: S,
+    window: &[f32; WINDOW],
+    _places: u32x16<S>,
+    first: u32,
+    step: u32,
+) -> [f32x16<S>; 4] {
     #[cfg(target_arch = "x86_64")]
     if let Some(avx512) = simd.level().as_avx512() {
         let rows = window[(first >> 24) as usize..].as_chunks().0;
@@ -52,14 +58,20 @@ fearless_simd::kernel!(
     /// Of any four taps two are even and two odd, and each kind fits in the two vectors that one
     /// instruction can pick from.
     #[inline(always)]
-    fn shuffle(simd: Avx512, rows: [f32x16<Avx512>; 4], places: u32x16<Avx512>) -> [f32x16<Avx512>; 4] {
+    fn shuffle(
+        simd: Avx512,
+        rows: [f32x16<Avx512>; 4],
+        places: u32x16<Avx512>,
+    ) -> [f32x16<Avx512>; 4] {
         let (front, back) = (rows[0].deinterleave(rows[1]), rows[2].deinterleave(rows[3]));
         let pick = |front: f32x16<Avx512>, back: f32x16<Avx512>, at: u32x16<Avx512>| {
             _mm512_permutex2var_ps(front.into(), at.into(), back.into()).simd_into(simd)
         };
         let (even, odd) = ((places + (1 << 24)) >> 25, places >> 25);
-        let evens: [f32x16<Avx512>; 2] = [pick(front.0, back.0, even), pick(front.0, back.0, even + 1)];
-        let odds: [f32x16<Avx512>; 2] = [pick(front.1, back.1, odd), pick(front.1, back.1, odd + 1)];
+        let evens: [f32x16<Avx512>; 2] =
+            [pick(front.0, back.0, even), pick(front.0, back.0, even + 1)];
+        let odds: [f32x16<Avx512>; 2] =
+            [pick(front.1, back.1, odd), pick(front.1, back.1, odd + 1)];
         let is_even = even.simd_eq(odd);
         [
             is_even.select(evens[0], odds[0]),

@@ -168,37 +168,29 @@ impl Playing {
         pitch.clamp(if self.struck { LOWEST_PITCH } else { 0.0 }, HIGHEST_PITCH)
     }
 
-    /// Once it is steered, gets ready for [`read_quickly`](Self::read_quickly).
+    /// Once it is steered, gets ready for [`mix_quickly`](Self::mix_quickly).
     #[inline(always)]
-    pub fn prepare(&mut self) {
+    pub fn prepare<S: Simd>(&mut self, simd: S) {
         let speed = self.speed(self.routing.pitch());
         if let Source::Recording(player) = &mut self.source {
             player.steer(speed);
-        }
-    }
-
-    /// Asks for the samples that it will soon need.
-    #[inline(always)]
-    pub fn warm<S: Simd>(&self, simd: S) {
-        if let Source::Recording(player) = &self.source {
             player.warm(simd);
         }
     }
 
-    /// Writes its span if it is a recording that needs nothing but panning.
+    /// Adds a span to a bus if it is a recording that needs nothing but panning, and says whether it is.
     #[inline(always)]
-    pub fn read_quickly<S: Simd>(&mut self, simd: S, span: &Range<usize>, out: &mut Block) -> bool {
-        let is_simple = self.is_plain && self.tap.is_none() && self.former_bus.is_none() && self.routing.is_simple();
-        match &mut self.source {
-            Source::Recording(player) if is_simple => player.read_quickly(simd, span, out),
-            _ => false,
+    pub fn mix_quickly<S: Simd>(&mut self, simd: S, span: &Range<usize>, sums: &mut Sums) -> bool {
+        let is_simple = self.is_plain
+            && self.tap.is_none()
+            && self.former_bus.is_none()
+            && self.routing.is_simple();
+        let Source::Recording(player) = &mut self.source else { return false };
+        if is_simple && let Some(sound) = player.read_quickly(simd, span) {
+            self.routing.pan(simd, sound, sums);
+            return true;
         }
-    }
-
-    /// Adds what that wrote to a bus.
-    #[inline(always)]
-    pub fn pan<S: Simd>(&self, simd: S, sound: &Block, sums: &mut Sums) {
-        self.routing.pan(simd, sound, sums);
+        false
     }
 
     /// Once it is steered, adds the desk's span to a bus, whatever that takes.

@@ -7,7 +7,7 @@ use glam::Vec3;
 use sonorama_dsl::tree::Space;
 
 use super::muffler::Muffler;
-use crate::block::{BLOCK, Block};
+use crate::block::{BLOCK, Block, Vectors, load};
 use crate::glide::Gliding;
 use crate::hrtf::{Binaural, TAIL};
 use crate::space::{Emitter, Gains, World};
@@ -171,9 +171,9 @@ impl Routing {
         if self.is_muffled() {
             self.muffler.play(self.first.ramp(CUT), self.first.ramp(POLE), span.clone(), first);
         }
-        self.pan(simd, first, sums);
+        self.pan(simd, load(simd, first), sums);
         for (sound, gains) in rest.iter().zip(&self.wide) {
-            sums.add(simd, sound, gains);
+            sums.add(simd, load(simd, sound), gains);
         }
         if self.claim.is_some() {
             self.play_own(simd.level(), first, span, world, heads, sums);
@@ -209,7 +209,7 @@ impl Routing {
     }
 
     #[inline(always)]
-    pub fn pan<S: Simd>(&self, simd: S, sound: &Block, sums: &mut Sums) {
+    pub fn pan<S: Simd>(&self, simd: S, sound: Vectors<S>, sums: &mut Sums) {
         sums.add(simd, sound, &self.first);
     }
 

@@ -85,13 +85,13 @@ impl Playing {
             Space::Head => Extent { turn: self.place.turn.normalize(), ..self.place },
             Space::Placeless | Space::Channel(_) => point(Vec3::ZERO),
         };
-        let tone = Tone { at, turn, size, ..*tone };
-        let (bend, before) = (Bend::from(&tone), Bend::from(&self.tone));
-        bend.apply(&mut self.tone);
-        if self.tone != tone {
+        let (bend, before) = (Bend { at, ..tone.into() }, Bend::from(&self.tone));
+        if !(self.tone.is_like(tone) && (turn, size) == (self.tone.turn, self.tone.size)) {
+            let tone = Tone { at, turn, size, ..*tone };
             (self.tone, self.moved) = (tone, true);
             self.change(changes, |voice| Action::Recolour(voice, Box::new(tone)));
         } else if bend != before {
+            bend.apply(&mut self.tone);
             self.moved |= bend.at != before.at;
             self.change(changes, |voice| Action::Bend(voice, bend));
         }

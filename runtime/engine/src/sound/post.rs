@@ -37,7 +37,22 @@ impl Post {
     }
 
     /// Sends a command, unless its voice has finished.
+    #[inline]
     pub fn send(&mut self, voice: VoiceId, action: Action, listener: Vec3, out: &mut Outputs) {
+        if !(matches!(action, Action::Bend(..)) && self.travellers.is_empty()) {
+            self.send_with_care(voice, action, listener, out);
+        } else if self.is_sounding(voice) {
+            out.command(action);
+        }
+    }
+
+    fn send_with_care(
+        &mut self,
+        voice: VoiceId,
+        action: Action,
+        listener: Vec3,
+        out: &mut Outputs,
+    ) {
         let tone = match &action {
             Action::Start(_, start) => {
                 self.sounding.insert(voice);

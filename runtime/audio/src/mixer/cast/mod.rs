@@ -19,10 +19,8 @@ use crate::space::World;
 use crate::sums::Sums;
 use crate::voice::{Desk, Fate, Heads, Playing};
 
-/// Voices that are mixed together. Their samples fit in the nearest cache.
-const BATCH: usize = 16;
-/// How many voices ahead samples are asked for.
-const AHEAD: usize = 8;
+/// By how many voices steering leads mixing.
+const AHEAD: usize = 6;
 
 pub struct Seat {
     id: VoiceId,
@@ -168,32 +166,24 @@ impl Cast {
             lanes::play(simd, desk.banks, span.clone());
         }
         let (end, mut leaving) = (next_block(now), false);
-        // Each step is done for several voices in turn, so that the processor can overlap them.
-        let (mut sounds, mut are_read) = (Aligned([[0.0; BLOCK]; BATCH]), [false; BATCH]);
-        dispatch!(simd, simd => for (batch, first) in mixed.chunks(BATCH).zip((AHEAD..).step_by(BATCH)) {
-            for &place in batch {
-                seats[place as usize].voice.steer(simd, desk);
+        // Each step is for another voice, so that none waits for the one before, and the samples that
+        // are asked for come while other work is done.
+        let voice_at = |index: usize| mixed.get(index).map(|place| *place as usize);
+        dispatch!(simd, simd => for index in 0..mixed.len() + AHEAD {
+            if let Some(place) = voice_at(index) {
+                seats[place].voice.steer(simd, desk);
             }
-            for &place in batch {
-                seats[place as usize].voice.prepare();
+            if let Some(place) = voice_at(index.wrapping_sub(1)) {
+                seats[place].voice.prepare(simd);
             }
-            for (index, (&place, sound)) in batch.iter().zip(&mut sounds.0).enumerate() {
-                if let Some(&later) = mixed.get(first + index) {
-                    seats[later as usize].voice.warm(simd);
-                }
-                are_read[index] = seats[place as usize].voice.read_quickly(simd, &span, sound);
+            let Some(seat) = voice_at(index.wrapping_sub(AHEAD)).map(|place| &mut seats[place]) else { continue };
+            let bus = place_of(buses, seat.voice.bus);
+            if seat.voice.mix_quickly(simd, &span, &mut buses[bus].sums) {
+                continue;
             }
-            for ((&place, sound), is_read) in batch.iter().zip(&sounds.0).zip(are_read) {
-                let seat = &mut seats[place as usize];
-                if is_read {
-                    let bus = place_of(buses, seat.voice.bus);
-                    seat.voice.pan(simd, sound, &mut buses[bus].sums);
-                    continue;
-                }
-                mix_voice(simd, &mut seat.voice, desk, buses, &mut self.spare);
-                if span.end == BLOCK && seat.tell(&mut self.ended) {
-                    leaving |= seat.voice.look_ahead(end, desk.heads) != Fate::Plays;
-                }
+            mix_voice(simd, &mut seat.voice, desk, buses, &mut self.spare);
+            if span.end == BLOCK && seat.tell(&mut self.ended) {
+                leaving |= seat.voice.look_ahead(end, desk.heads) != Fate::Plays;
             }
         });
         if leaving {
