@@ -9,5 +9,6 @@ mod life;
 mod phrase;
 mod race;
 mod score;
+mod soundwalk;
 mod support;
 mod two_clocks;
