@@ -236,5 +236,5 @@ checks!(Shape {
     fade as "fade": SECONDS,
     glide as "glide": SECONDS,
     lasting as "lasting": SECONDS,
-    blocks as "blocks": SHARE,
+    blocks as "share for `blocks`": SHARE,
 } name: Shape::lacks_a_name);

@@ -25,7 +25,7 @@ fn failure(command: &mut Command) -> (i32, String) {
 
 pub fn a_recorded_race_replays_to_the_same_trace_and_state() {
     let (desktop, folder) = (Desktop::start(), tempfile::tempdir().unwrap());
-    let _speakers = Speakers::start(folder.path());
+    let _speakers = Speakers::<2>::start(folder.path());
     let mut command = with("race", "--record race.tape --trace", folder.path());
     let mut live = Running::start(speakers::connect(desktop.host(&mut command), folder.path()));
     desktop.focus("Race");
@@ -91,7 +91,7 @@ pub fn a_panic_is_on_the_tape_and_mended_code_resumes_past_it() {
 
 pub fn a_resumed_race_sounds_at_once_and_does_not_quit_again() {
     let (desktop, folder) = (Desktop::start(), tempfile::tempdir().unwrap());
-    let speakers = Speakers::start(folder.path());
+    let speakers = Speakers::<2>::start(folder.path());
     let tape = r#"sonorama tape 1
 {"event":[28800000,0,{"Input":{"KeyDown":"Space"}}]}
 {"event":[28800001,0,"Frame"]}

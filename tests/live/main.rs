@@ -5,6 +5,7 @@
 
 mod command_line;
 mod desktop;
+mod listening;
 mod programs;
 mod running;
 mod speakers;
@@ -36,6 +37,10 @@ fn main() -> Result<(), sonorama::Error> {
         command_line::the_race_renders_to_a_video_that_plays,
         command_line::a_trace_with_seconds_needs_no_window,
         command_line::each_failure_has_its_status_and_harms_no_file,
+        listening::surround_reaches_each_speaker_of_a_six_channel_device,
+        listening::devices_are_listed_and_chosen_and_an_absent_one_is_one_warning,
+        listening::a_long_ogg_arrives_mid_run_and_is_reloaded_while_timers_and_frames_go_on,
+        listening::sixteen_oscillators_do_not_drop_out_in_a_users_debug_build,
         starting::assets_are_found_however_the_program_is_started,
         starting::no_display_or_no_gpu_is_an_error_that_says_what_to_do,
         starting::with_no_sound_card_there_is_one_warning_and_ten_messages,

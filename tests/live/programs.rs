@@ -18,6 +18,8 @@ pub fn run(name: &str) -> Result<(), sonorama::Error> {
             .main(),
         "chores" => chores().main(),
         "aborts" => aborts().main(),
+        "six tones" => six_tones().main(),
+        "streamer" => streamer().main(),
         "echo" => echo().run(),
         "ticks" => ticks(|_| {}).sound_only().run(),
         "panics" => ticks(|tick| assert!(tick.index < 3, "the update broke")).run(),
@@ -83,6 +85,30 @@ fn aborts() -> Program<(), Frame> {
         }
     };
     Program::new((), update, |()| scene().with(on_frame(|frame| frame))).sound_only()
+}
+
+/// 100 Hz in the first channel of 5.1, 200 Hz in the second, and so on.
+fn six_tones() -> Program<(), ()> {
+    let tone = |n: u8| sound(("tone", n), 0.2 * sine(100.0 * f64::from(n + 1))).channel(n);
+    let view = move |(): &()| scene().output(Output::Surround51).with_all((0..6).map(tone));
+    Program::new((), |(), ()| {}, view).sound_only()
+}
+
+/// Plays `long.ogg` from its third tick on, and prints at each the frames so far and where that is.
+fn streamer() -> Program<(u64, u64, f64), Result<Tick, Meter>> {
+    let update =
+        |(ticks, frames, position): &mut (u64, u64, f64), msg: Result<Tick, Meter>| match msg {
+            Ok(tick) => {
+                *ticks = tick.index;
+                println!("{ticks} {frames} {position}");
+            }
+            Err(meter) => (*frames, *position) = (*frames + 1, meter.position),
+        };
+    let view = |(ticks, ..): &(u64, u64, f64)| {
+        let music = (*ticks >= 2).then(|| sound("music", Voice::Music).track("long.ogg"));
+        scene().with(music).with(metro("beat", 0.25, Ok)).with(on_meter("music", Err))
+    };
+    Program::new((0, 0, 0.0), update, view).sound_only().assets(".")
 }
 
 /// A still picture and a steady horn. It prints its input, and Escape ends it.

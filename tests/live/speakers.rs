@@ -7,7 +7,7 @@ use sonorama::{Audio, Time};
 
 use crate::running::{Running, wait_for};
 
-pub struct Speakers {
+pub struct Speakers<const CHANNELS: usize> {
     recorder: Running,
     _server: Running,
 }
@@ -21,21 +21,26 @@ pub fn connect<'a>(command: &'a mut Command, folder: &Path) -> &'a mut Command {
     command.env("PULSE_SERVER", format!("unix:{}/socket", folder.display()))
 }
 
-impl Speakers {
-    pub fn start(folder: &Path) -> Speakers {
+impl<const CHANNELS: usize> Speakers<CHANNELS> {
+    pub fn start(folder: &Path) -> Self {
+        let map = ["front-left", "front-right", "front-center", "lfe", "rear-left", "rear-right"]
+            [..CHANNELS]
+            .join(",");
         let socket = folder.join("socket");
         let _ = std::fs::remove_file(&socket);
         let mut server = Command::new("pulseaudio");
         server.args(
             "-n --daemonize=no --exit-idle-time=-1 --use-pid-file=no --disable-shm".split(' '),
         );
-        server.args(["-L", "module-null-sink sink_name=n rate=48000 format=float32le norewinds=1"]);
+        let sink = "module-null-sink sink_name=n rate=48000 format=float32le norewinds=1";
+        server.args(["-L", &format!("{sink} channels={CHANNELS} channel_map={map}")]);
         let protocol =
             format!("module-native-protocol-unix socket={} auth-anonymous=1", socket.display());
         let server = Running::start(connect(server.args(["-L", &protocol]), folder));
         wait_for("PulseAudio", || socket.exists().then_some(()));
 
-        let arguments = "-d n.monitor --latency-msec=20 --format=float32le --rate=48000 --raw";
+        let format = "-d n.monitor --latency-msec=20 --format=float32le --rate=48000 --raw";
+        let arguments = format!("{format} --channels={CHANNELS} --channel-map={map}");
         let recorder =
             Running::start(connect(Command::new("parec").args(arguments.split(' ')), folder));
         wait_for("a recording", || (!recorder.bytes().is_empty()).then_some(()));
@@ -47,7 +52,7 @@ impl Speakers {
         let bytes = self.recorder.bytes();
         let samples: Vec<f32> =
             bytes.as_chunks().0.iter().map(|x| f32::from_le_bytes(*x)).collect();
-        Audio::new(samples.as_chunks::<2>().0.iter().copied())
+        Audio::new(samples.as_chunks::<CHANNELS>().0.iter().copied())
     }
 
     /// What is played over the next `seconds`.

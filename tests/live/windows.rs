@@ -33,7 +33,7 @@ fn sign(picture: &Image) -> usize {
 
 pub fn a_key_in_the_race_is_seen_and_heard() {
     let (desktop, folder) = (Desktop::start(), tempfile::tempdir().unwrap());
-    let speakers = Speakers::start(folder.path());
+    let speakers = Speakers::<2>::start(folder.path());
     let mut race =
         Running::start(speakers::connect(desktop.host(&mut program("race")), folder.path()));
     let window = desktop.focus("Race");
@@ -79,7 +79,7 @@ pub fn input_reaches_the_program_in_logical_pixels() {
 
 pub fn a_window_that_shrinks_away_comes_back_the_same_with_unbroken_sound() {
     let (desktop, folder) = (Desktop::start(), tempfile::tempdir().unwrap());
-    let speakers = Speakers::start(folder.path());
+    let speakers = Speakers::<2>::start(folder.path());
     let mut echo =
         Running::start(speakers::connect(desktop.host(&mut program("echo")), folder.path()));
     let window = desktop.focus("Echo");
@@ -107,12 +107,12 @@ pub fn a_window_that_shrinks_away_comes_back_the_same_with_unbroken_sound() {
 
 pub fn sound_resumes_when_its_server_comes_back() {
     let (desktop, folder) = (Desktop::start(), tempfile::tempdir().unwrap());
-    let first = Speakers::start(folder.path());
+    let first = Speakers::<2>::start(folder.path());
     let echo = Running::start(speakers::connect(desktop.host(&mut program("echo")), folder.path()));
     first.wait_for_sound();
     drop(first);
     wait_for("a warning", || echo.stderr().contains("the audio device was lost").then_some(()));
-    let second = Speakers::start(folder.path());
+    let second = Speakers::<2>::start(folder.path());
     second.wait_for_sound();
     assert!(horn(&second.listen(1.0)) > 0.1);
     assert_eq!(echo.stderr().lines().count(), 1, "{}", echo.stderr());

@@ -12,6 +12,7 @@ mod replay;
 mod routines;
 mod snapshots;
 mod sound;
+mod spatial;
 mod support;
 mod tasks;
 mod time;

@@ -71,7 +71,7 @@ pub fn problems<State, Msg: 'static>(sim: &Sim<State, Msg>) -> Vec<String> {
 /// The bounds that a 100 Hz sine of amplitude 0.5 keeps to while nothing clicks.
 #[track_caller]
 pub fn assert_smooth(audio: &Audio) {
-    for channel in [audio.channel(0), audio.channel(1)] {
+    for channel in (0..audio.channels()).map(|index| audio.channel(index)) {
         for (n, [a, b, c]) in channel.array_windows().enumerate() {
             assert!((c - b).abs() <= 0.01, "a step of {} at sample {n}", c - b);
             assert!((c - 2.0 * b + a).abs() < 0.001, "a kink of {} at {n}", c - 2.0 * b + a);

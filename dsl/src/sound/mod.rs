@@ -39,7 +39,6 @@ pub struct Sound {
     #[doc(hidden)]
     pub paused: bool,
     #[doc(hidden)]
-    #[doc(hidden)]
     pub fade: Option<f64>,
     #[doc(hidden)]
     pub fade_in: Option<f64>,

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::check::{Rule, lasts};
 use crate::text::Line;
-use crate::{Asset, Sound};
+use crate::{Asset, NameNumber, Sound};
 
 /// What a sound says of its recordings, beyond its track. Most say nothing.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -59,7 +59,7 @@ impl Sound {
         self
     }
 
-    /// Repeats for as long as it is named, whatever its voice. `..` is all of its recordings. Any
+    /// Repeats a recording for as long as it is named, whatever its voice. `..` is all of its recordings. Any
     /// other range is in seconds of the last one, and what comes before is played once.
     pub fn looping(mut self, seconds: impl RangeBounds<f64>) -> Sound {
         let edge = |bound: Bound<&f64>| match bound {
@@ -83,8 +83,8 @@ impl Sound {
 
     /// As [`from`](Self::from), and it also jumps whenever `count` changes, so that it can go to
     /// one place twice.
-    pub fn seek(mut self, count: u64, seconds: f64) -> Sound {
-        self.playback_mut().seeks = count;
+    pub fn seek(mut self, count: impl NameNumber, seconds: f64) -> Sound {
+        self.playback_mut().seeks = count.widen() as u64;
         self.from(seconds)
     }
 

@@ -42,7 +42,7 @@ pub enum Action {
     /// A voice takes new values, of which at least one differs. It may be fading or ringing out,
     /// and may already have finished. Of a struck voice only the place ever changes.
     Bend(VoiceId, Bend),
-    /// The same, where more has changed than a bend holds.
+    /// The same, for the values that a bend does not hold.
     Recolour(VoiceId, Box<Tone>),
     /// The walls now let this share of a voice through.
     Muffle(VoiceId, f32),
@@ -95,6 +95,8 @@ pub struct Bend {
     pub at: Vec3,
     pub pitch: f32,
     pub volume: f32,
+    /// Samples since it was made, for a sound that has had to travel.
+    pub age: u32,
 }
 
 impl Bend {
@@ -108,7 +110,7 @@ impl Bend {
 impl From<&Tone> for Bend {
     #[inline]
     fn from(&Tone { at, pitch, volume, .. }: &Tone) -> Bend {
-        Bend { at, pitch, volume }
+        Bend { at, pitch, volume, age: 0 }
     }
 }
 
@@ -187,7 +189,7 @@ pub struct Probe {
 }
 
 /// What is measured.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Target {
     /// The newest voice with this path.
     Sound(Path),

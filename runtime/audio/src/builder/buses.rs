@@ -28,7 +28,8 @@ struct Open {
 impl Buses {
     /// `is_first` says that nothing has been heard yet.
     pub fn set(&mut self, states: &[BusState], is_first: bool, bench: &mut Bench) {
-        let is_gone = |id: &BusId, _: &mut Open| states.iter().all(|state| state.id != *id);
+        let is_gone =
+            |id: &BusId, _: &mut Open| states.binary_search_by_key(id, |state| state.id).is_err();
         self.open.extract_if(.., is_gone).for_each(|(id, _)| bench.send(Order::CloseBus(id)));
         for &state in states {
             let is_new = state.id != BusId::MASTER && !self.open.contains_key(&state.id);

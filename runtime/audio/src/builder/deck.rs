@@ -11,11 +11,16 @@ use super::loading::{Content, Kind};
 use crate::recording::{Cut, Player, Reel};
 use crate::voice::Source;
 
+/// In a playlist of more files than this they all stream, so that none is decoded before it is needed.
+const MOST_KEPT: usize = 8;
+
 pub struct Deck {
     pub playlist: Playlist,
     /// The reel that the mixer has, and the one that is being got ready.
     current: Option<Stocked>,
     next: Option<Stocked>,
+    /// The first file that was still loading at the last look.
+    awaited: Option<usize>,
 }
 
 /// A reel, and what has been put in it.
@@ -30,7 +35,7 @@ pub enum Readiness {
 
 impl Deck {
     pub fn new(playlist: Playlist) -> Deck {
-        Deck { playlist, current: None, next: None }
+        Deck { playlist, current: None, next: None, awaited: None }
     }
 
     pub fn of(file: Asset) -> Deck {
@@ -39,7 +44,7 @@ impl Deck {
 
     /// Call it when its playlist has changed, or a file in that.
     pub fn outdate(&mut self) {
-        self.next = None;
+        (self.next, self.awaited) = (None, None);
     }
 
     /// Works towards a source that begins so many seconds in, or else goes on from the last one.
@@ -51,14 +56,23 @@ impl Deck {
         problems: &mut Problems,
     ) -> Readiness {
         if self.next.is_none() {
-            let (mut files, mut is_loading) = (Vec::new(), false);
-            for (track, asset) in self.playlist.files.iter().enumerate() {
-                match library.ask(Kind::Recording, asset, path, problems) {
-                    Some(Ok(Content::Recording(file))) => files.push((track, file)),
-                    found => is_loading |= found.is_none(),
+            let (all, mut files) = (&self.playlist.files, Vec::new());
+            let kind = if all.len() > MOST_KEPT { Kind::Stream } else { Kind::Recording };
+            if let Some(first) = self.awaited {
+                self.awaited = (first..all.len())
+                    .find(|at| library.ask(kind, &all[*at], path, problems).is_none());
+                if self.awaited.is_some() {
+                    return Readiness::Loading;
                 }
             }
-            if is_loading {
+            for (track, asset) in all.iter().enumerate() {
+                match library.ask(kind, asset, path, problems) {
+                    Some(Ok(Content::Recording(file))) => files.push((track, file)),
+                    Some(_) => {}
+                    None => self.awaited = self.awaited.or(Some(track)),
+                }
+            }
+            if self.awaited.is_some() {
                 return Readiness::Loading;
             }
             if files.is_empty() {
@@ -83,6 +97,11 @@ impl Deck {
         self.current = self.next.take();
         self.feed(path, library, problems);
         Readiness::Ready(Source::Recording(player))
+    }
+
+    /// Whether the mixer has a reel of it.
+    pub fn is_playing(&self) -> bool {
+        self.current.is_some()
     }
 
     pub fn is_paged(&self) -> bool {

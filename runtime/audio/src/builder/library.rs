@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 
 use foldhash::{HashMap, HashSet};
 use sonorama_core::{Problem, Problems};
@@ -21,7 +22,7 @@ pub struct Library {
     /// It holds every piece that anything else does, so the mixer never frees one.
     pieces: HashMap<Cut, Kept>,
     coming: HashSet<Cut>,
-    /// Each with the id of its file, and when it was last used.
+    /// Each with the id of its file, and when it was last used. The oldest is first.
     readers: Vec<(u64, Box<Reader>, Time)>,
     pub requests: VecDeque<Request>,
     /// Counts the files opened and the pieces fetched.
@@ -62,7 +63,9 @@ impl Library {
 
     /// Loads a file again, as whatever it has been wanted as.
     pub fn reload(&mut self, asset: &Asset) {
-        for key in [Kind::Recording, Kind::Response, Kind::Head].map(|kind| (kind, asset.clone())) {
+        for key in [Kind::Recording, Kind::Stream, Kind::Response, Kind::Head]
+            .map(|kind| (kind, asset.clone()))
+        {
             if self.files.contains_key(&key) {
                 self.open(key);
             }
@@ -80,8 +83,7 @@ impl Library {
             let is_there = |(id, reader, _): &(u64, Box<Reader>, Time)| {
                 (*id, reader.position()) == (cut.file, cut.from)
             };
-            let reader =
-                self.readers.iter().position(is_there).map(|at| self.readers.swap_remove(at).1);
+            let reader = self.readers.iter().position(is_there).map(|at| self.readers.remove(at).1);
             self.requests.push_back(Request(Work::Cut(file.clone(), cut, reader)));
         }
         None
@@ -105,16 +107,20 @@ impl Library {
                 return None;
             }
             // The piece stays among those that are coming, so that it is not sent for again.
-            Outcome::Cut(file, _, Err(why)) => {
-                let key = (Kind::Recording, file.asset.clone());
-                let is_current = matches!(self.files.get(&key), Some(Some(Ok(Content::Recording(it)))) if it.id == file.id);
-                (is_current.then_some(key)?, Err(why))
+            Outcome::Cut(file, cut, Err(why)) => {
+                // So a strike that is playing it comes to an end.
+                file.length.fetch_min(cut.from, Relaxed);
+                let is_current = |key: &(Kind, Asset)| match self.files.get(key) {
+                    Some(Some(Ok(Content::Recording(current)))) => current.id == file.id,
+                    _ => false,
+                };
+                let keys = [Kind::Recording, Kind::Stream].map(|kind| (kind, file.asset.clone()));
+                (keys.into_iter().find(is_current)?, Err(why))
             }
             Outcome::Opened(kind, asset, Err(Unplayable { cause, remedy }))
-                if matches!(self.files.get(&(kind, asset.clone())), Some(Some(Ok(_)))) =>
+                if self.holds_whole(kind, &asset) =>
             {
-                let cause =
-                    format!("{asset} has changed and now {cause}, so it is played as it was");
+                let cause = format!("{asset} {cause}, so its last good version is used");
                 problems.report(Problem::new(Path::default(), cause, remedy));
                 return None;
             }
@@ -128,10 +134,23 @@ impl Library {
         Some(key.1)
     }
 
+    /// Whether it has a version of a file that can do without the disk.
+    fn holds_whole(&self, kind: Kind, asset: &Asset) -> bool {
+        match self.files.get(&(kind, asset.clone())) {
+            Some(Some(Ok(Content::Recording(file)))) => !file.streams,
+            found => matches!(found, Some(Some(Ok(_)))),
+        }
+    }
+
+    /// Closes the decoders that so many streams are unlikely to come back to, since each holds a file open.
+    pub fn close_readers(&mut self, streams: usize, now: Time) {
+        self.readers.drain(..self.readers.len().saturating_sub(2 * streams + 8));
+        self.readers.retain(|(.., used)| now.since(*used) < IDLE);
+    }
+
     /// Frees the pieces that nothing holds, but for the most recently used of short files that fit in
     /// `limit` bytes.
-    pub fn trim(&mut self, limit: u64, now: Time) {
-        self.readers.retain(|(.., used)| now.since(*used) < IDLE);
+    pub fn trim(&mut self, limit: u64) {
         let is_idle = |kept: &Kept| Arc::strong_count(&kept.piece) == 1;
         self.pieces.retain(|_, kept| kept.used.is_some() || !is_idle(kept));
         let idle = || self.pieces.iter().filter(|(_, kept)| is_idle(kept));
@@ -144,10 +163,6 @@ impl Library {
                 bytes = bytes.saturating_sub(freed as u64);
             }
         }
-    }
-
-    pub fn has_readers(&self) -> bool {
-        !self.readers.is_empty()
     }
 
     /// The bytes of all its pieces.

@@ -25,6 +25,8 @@ pub type Opener<'a> = &'a dyn Fn(&Asset) -> Result<Box<dyn Bytes>, Unplayable>;
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Kind {
     Recording,
+    /// A recording that is to stream, however short it is.
+    Stream,
     Response,
     Head,
     /// It has no file.
@@ -62,6 +64,13 @@ pub(super) enum Outcome {
     Cut(Arc<File>, Cut, Result<(), Unplayable>),
 }
 
+impl Reply {
+    /// Whether it is about a whole file, and not a piece of one that is open already.
+    pub(super) fn is_opening(&self) -> bool {
+        matches!(self.outcome, Outcome::Opened(..))
+    }
+}
+
 impl Request {
     /// Does the work.
     pub fn run(self, open: Opener) -> Reply {
@@ -69,12 +78,14 @@ impl Request {
         let outcome = match self.0 {
             Work::Open(kind, asset, id) => {
                 let content = match kind {
-                    Kind::Recording => open(&asset).and_then(Reader::open).map(|mut opened| {
-                        let file;
-                        (file, piece) = survey(&mut opened, asset.clone(), id);
-                        reader = file.streams.then(|| (id, Box::new(opened)));
-                        Content::Recording(Arc::new(file))
-                    }),
+                    Kind::Recording | Kind::Stream => {
+                        open(&asset).and_then(Reader::open).map(|mut opened| {
+                            let file;
+                            (file, piece) = survey(&mut opened, kind, asset.clone(), id);
+                            reader = file.streams.then(|| (id, Box::new(opened)));
+                            Content::Recording(Arc::new(file))
+                        })
+                    }
                     Kind::Response => open(&asset).and_then(Reader::open).and_then(response),
                     Kind::Head => open(&asset).and_then(head),
                     Kind::BuiltInHead => Ok(Content::Head(Hrtf::built_in())),
@@ -101,10 +112,13 @@ impl Request {
 }
 
 /// Finds out whether a file is short, and if so gives all of it.
-fn survey(reader: &mut Reader, asset: Asset, id: u64) -> (File, Option<Piece>) {
+fn survey(reader: &mut Reader, kind: Kind, asset: Asset, id: u64) -> (File, Option<Piece>) {
     let (rate, stated_length) = (reader.rate(), reader.stated_length());
-    let frames =
-        stated_length.map_or(SHORT_IF_UNSTATED, |stated| if stated <= SHORT { SHORT } else { 0 });
+    let frames = match (kind, stated_length) {
+        (Kind::Recording, Some(..=SHORT)) => SHORT,
+        (Kind::Recording, None) => SHORT_IF_UNSTATED,
+        _ => 0,
+    };
     let channels = reader.read(0, frames as usize + usize::from(frames > 0));
     let (planes, length) = (channels.len(), reader.length().filter(|_| frames > 0));
     let piece = length.map(|_| Piece::new(Cut { file: id, from: 0, to: u64::MAX }, channels, rate));

@@ -7,6 +7,7 @@ mod halls;
 mod library;
 mod loading;
 mod outbox;
+mod preloads;
 mod settings;
 mod voices;
 
@@ -46,6 +47,7 @@ struct Parts {
     halls: halls::Halls,
     gauges: gauges::Gauges,
     settings: settings::Settings,
+    preloads: preloads::Preloads,
 }
 
 /// What those work with.
@@ -103,8 +105,10 @@ impl Builder {
     pub fn apply(&mut self, Command { time, action }: Command, problems: &mut Problems) {
         let is_first = time == self.start;
         self.is_untidy |= matches!(action, Action::Hear(_) | Action::Preload(_) | Action::Cue(..));
-        self.work(time, problems, |Parts { voices, buses, halls, gauges, settings }, bench| {
-            match action {
+        self.work(
+            time,
+            problems,
+            |Parts { voices, buses, halls, gauges, settings, preloads }, bench| match action {
                 Action::Hush(fade) => bench.send(Order::Hush(samples(fade))),
                 Action::Listen(pose) => {
                     bench.send(Order::Listen(pose));
@@ -117,10 +121,10 @@ impl Builder {
                 Action::Buses(states) => buses.set(&states, is_first, bench),
                 Action::Rooms(rooms) => halls.set(rooms, bench),
                 Action::Probe(probes) => gauges.set(probes, voices, bench),
-                Action::Preload(files) => settings.preload(files, bench),
+                Action::Preload(files) => preloads.set(files, bench),
                 action => voices.apply(action, bench),
-            }
-        });
+            },
+        );
     }
 
     /// Work on a file.
@@ -131,17 +135,21 @@ impl Builder {
 
     /// Takes the reply to a request at the time `now`, and starts the voices that waited for it.
     pub fn loaded(&mut self, reply: Reply, now: Time, problems: &mut Problems) {
-        self.is_untidy = true;
-        self.work(now, problems, |Parts { voices, halls, settings, .. }, bench| {
+        let is_opening = reply.is_opening();
+        self.work(now, problems, |Parts { voices, halls, settings, preloads, .. }, bench| {
             if let Some(changed) = bench.library.store(reply, now, bench.problems) {
                 voices.outdate(&changed);
-                settings.outdate(&changed);
+                preloads.outdate(&changed);
             }
-            settings.load(bench);
-            halls.load(bench);
+            if is_opening {
+                settings.load(bench);
+                halls.load(bench);
+            }
+            preloads.load(bench);
             voices.attend_all(bench);
-            voices.feed(bench);
+            bench.library.close_readers(voices.streams(), now);
         });
+        self.is_untidy = true;
     }
 
     /// Says that a file has changed, so that it is loaded again.
@@ -153,14 +161,15 @@ impl Builder {
     /// it [`has_streams`](Self::has_streams), call it at least every 20 ms.
     pub fn tend(&mut self, now: Time, problems: &mut Problems) {
         self.work(now, problems, |parts, bench| parts.voices.feed(bench));
-        if std::mem::take(&mut self.is_untidy) || self.library.has_readers() {
-            self.library.trim(u64::from(self.parts.settings.hearing.cache) * 1_000_000, now);
+        self.library.close_readers(self.parts.voices.streams(), now);
+        if std::mem::take(&mut self.is_untidy) {
+            self.library.trim(u64::from(self.parts.settings.hearing.cache) * 1_000_000);
         }
     }
 
     /// Whether any voice is fed as it plays.
     pub fn has_streams(&self) -> bool {
-        self.parts.voices.has_streams()
+        self.parts.voices.streams() > 0
     }
 
     /// The bytes that decoded recordings take.
@@ -192,14 +201,19 @@ impl Builder {
             self.notices.extend(voices.path(id).cloned().map(Notice::Ended));
         }
         for id in over {
+            voices.path(id).into_iter().for_each(|path| gauges.forget(id, path));
             voices.forget(id);
-            gauges.forget(id);
             finished(id);
         }
     }
 
-    /// Takes the news of ends and of preloaded files. For a frame, it also reads the meters.
-    pub fn notices(&mut self, is_frame: bool) -> impl Iterator<Item = Notice> {
-        self.notices.drain(..).chain(is_frame.then(|| self.parts.gauges.read()).flatten())
+    /// Takes the news of ends and of preloaded files.
+    pub fn notices(&mut self) -> impl Iterator<Item = Notice> {
+        self.notices.drain(..)
+    }
+
+    /// What has been measured since the last call, if anything is being.
+    pub fn meters(&mut self) -> Option<Notice> {
+        self.parts.gauges.read()
     }
 }

@@ -1,13 +1,11 @@
-//! What a scene asks for as a whole: its output, its head, and the files that it keeps loaded.
+//! What a scene asks for as a whole: its output, its head, its volume and its budget.
 
 use std::sync::Arc;
 
-use sonorama_core::Notice;
 use sonorama_dsl::tree::Hearing;
 use sonorama_dsl::{Asset, Output, Path};
 
 use super::Bench;
-use super::deck::{Deck, Readiness};
 use super::loading::{Content, Kind};
 use crate::hrtf::Hrtf;
 use crate::message::{self, Order};
@@ -17,8 +15,6 @@ pub struct Settings {
     pub hearing: Hearing,
     /// Every head that the mixer may still hold, so that it never frees one. The last is its own.
     heads: Vec<Arc<Hrtf>>,
-    /// Each with whether it is ready or has failed.
-    preloads: Vec<(Path, Deck, bool)>,
 }
 
 impl Settings {
@@ -28,40 +24,10 @@ impl Settings {
         self.send(bench);
     }
 
-    pub fn preload(&mut self, files: Vec<(Path, Asset)>, bench: &mut Bench) {
-        self.preloads =
-            files.into_iter().map(|(path, file)| (path, Deck::of(file), false)).collect();
-        self.load(bench);
-    }
-
-    pub fn outdate(&mut self, file: &Asset) {
-        for (_, deck, is_settled) in
-            self.preloads.iter_mut().filter(|it| it.1.playlist.files[0] == *file)
-        {
-            deck.outdate();
-            *is_settled = false;
-        }
-    }
-
-    /// Takes what has loaded.
+    /// Takes a head that has loaded.
     pub fn load(&mut self, bench: &mut Bench) {
         if self.find_head(bench) {
             self.send(bench);
-        }
-        for (path, deck, is_settled) in
-            self.preloads.iter_mut().filter(|(.., is_settled)| !is_settled)
-        {
-            *is_settled = !matches!(
-                deck.prepare(Some(0.0), path, bench.library, bench.problems),
-                Readiness::Loading
-            );
-            let asset = &deck.playlist.files[0];
-            let result = match bench.library.ask(Kind::Recording, asset, path, bench.problems) {
-                Some(Ok(Content::Recording(file))) if *is_settled => Ok(file.seconds()),
-                Some(Err(why)) => Err(format!("{asset} {}", why.cause)),
-                _ => continue,
-            };
-            bench.notices.push(Notice::Loaded(asset.clone(), result));
         }
     }
 

@@ -42,8 +42,15 @@ struct Known {
 
 enum Stage {
     Waiting(Box<Waiting>),
-    /// With the seconds that its next source is to jump to.
-    Sent(Score, Option<f64>),
+    Sent(Score, Cue),
+}
+
+/// The last time that a voice was told where to play from.
+struct Cue {
+    seconds: f64,
+    time: Time,
+    /// The mixer has still to be given a source that does.
+    is_pending: bool,
 }
 
 struct Waiting {
@@ -115,7 +122,9 @@ impl Voices {
                     Stage::Waiting(waiting) => {
                         waiting.start.from = jump.unwrap_or(waiting.start.from)
                     }
-                    Stage::Sent(_, pending) => *pending = jump.or(*pending),
+                    Stage::Sent(_, cue) => jump.into_iter().for_each(|seconds| {
+                        *cue = Cue { seconds, time: bench.now, is_pending: true }
+                    }),
                 }
                 let deck = deck.get_or_insert_with(|| Deck::new(playlist.clone()));
                 deck.playlist = playlist;
@@ -129,13 +138,14 @@ impl Voices {
                 Action::Route(_, bus) => waiting.start.bus = bus,
                 Action::Retune(_, signals) => waiting.start.signals = Some(signals),
                 Action::Pause(_, paused) => waiting.paused = paused,
-                _ => {
+                Action::Stop(..) | Action::Release(_) => {
                     waiting
                         .complaint()
                         .into_iter()
                         .for_each(|problem| bench.problems.report(problem));
                     self.give_up(id);
                 }
+                other => unreachable!("{other:?} changes no voice"),
             },
             (action, Stage::Sent(score, _)) => {
                 let change = match action {
@@ -148,7 +158,8 @@ impl Voices {
                     }
                     Action::Pause(_, paused) => Change::Pause(paused),
                     Action::Stop(_, fade) => Change::Stop(samples(fade)),
-                    _ => Change::Release,
+                    Action::Release(_) => Change::Release,
+                    other => unreachable!("{other:?} changes no voice"),
                 };
                 bench.send(Order::Voice(id, change));
             }
@@ -160,12 +171,16 @@ impl Voices {
         let Some(Known { path, made, struck, deck, stage }) = self.known.get_mut(&id) else {
             return;
         };
+        let was_recorded = deck.as_ref().is_some_and(Deck::is_playing);
         let from = match stage {
             Stage::Waiting(waiting) => {
                 waiting.reckon(bench.now);
                 Some(waiting.start.from)
             }
-            Stage::Sent(_, jump) => *jump,
+            Stage::Sent(_, cue) if cue.is_pending => Some(cue.seconds),
+            Stage::Sent(..) if was_recorded => None,
+            // A made voice has stood in, and has no place in a file to hand on.
+            Stage::Sent(_, cue) => Some(cue.seconds + bench.now.since(cue.time)),
         };
         let readiness =
             deck.as_mut().map(|deck| deck.prepare(from, path, bench.library, bench.problems));
@@ -183,8 +198,9 @@ impl Voices {
         self.waiting.remove(&id);
         self.paged.extend(deck.as_ref().filter(|deck| deck.is_paged()).map(|_| id));
         match stage {
-            Stage::Sent(_, jump) => {
-                let recasting = Recasting::new(source, jump.take().is_none());
+            Stage::Sent(..) if !was_recorded && !is_recorded => {}
+            Stage::Sent(_, cue) => {
+                let recasting = Recasting::new(source, !std::mem::take(&mut cue.is_pending));
                 bench.send(Order::Voice(id, Change::Recast(Box::new(recasting))));
             }
             Stage::Waiting(waiting) if waiting.is_too_late() => {
@@ -207,7 +223,10 @@ impl Voices {
                 if *paused {
                     bench.send(Order::Voice(id, Change::Pause(true)));
                 }
-                *stage = Stage::Sent(score, None);
+                *stage = Stage::Sent(
+                    score,
+                    Cue { seconds: start.from, time: bench.now, is_pending: false },
+                );
                 self.begun.push(id);
             }
         }
@@ -251,8 +270,9 @@ impl Voices {
         }
     }
 
-    pub fn has_streams(&self) -> bool {
-        !self.paged.is_empty()
+    /// How many play from a stream, or may be about to.
+    pub fn streams(&self) -> usize {
+        self.paged.len() + self.waiting.len()
     }
 
     pub fn path(&self, id: VoiceId) -> Option<&Path> {

@@ -40,9 +40,24 @@ pub fn read(bytes: &[u8]) -> Result<Measurements, Unplayable> {
     if !bytes.starts_with(HDF5) {
         return Err(not_sofa());
     }
+    if stated_length(bytes).is_none_or(|length| length > bytes.len() as u64) {
+        return Err(Unplayable::new("is damaged: it has been cut short", "Fetch it again"));
+    }
     // The parser asserts on some kinds of damage.
     let parse = || measurements(&hdf::parse_with_children(bytes).map_err(|_| unreadable())?);
     catch_unwind(parse).unwrap_or_else(|_| Err(unreadable()))
+}
+
+/// The length of the file, by its superblock. The parser would print all of one that is too short.
+fn stated_length(bytes: &[u8]) -> Option<u64> {
+    let (first_address, width) = match bytes.get(8)? {
+        0 => (24, bytes.get(13)?),
+        1 => (28, bytes.get(13)?),
+        _ => (12, bytes.get(9)?),
+    };
+    let width = usize::from(*width).min(8);
+    let third = bytes.get(first_address + 2 * width..)?.get(..width)?;
+    Some(third.iter().rev().fold(0, |length, byte| length << 8 | u64::from(*byte)))
 }
 
 fn measurements(file: &ParsedHdf) -> Result<Measurements, Unplayable> {

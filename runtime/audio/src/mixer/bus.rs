@@ -32,7 +32,7 @@ pub struct Bus {
     gains: Gliding,
     aimed: Option<[f32; 2]>,
     /// The end of the block that those are for.
-    stepped: u64,
+    pub stepped: u64,
     decoder: Decoder,
     /// Samples for which the decoder has still to run.
     ringing: usize,
@@ -48,6 +48,8 @@ pub struct Bus {
     pub last_peak: f32,
     /// Its name has gone, and it waits for its voices to.
     pub is_closed: bool,
+    /// When a census last found a voice that needs it.
+    pub last_used: u64,
     parting: Fade,
 }
 
@@ -100,6 +102,7 @@ impl Bus {
             peak: 0.0,
             last_peak: 0.0,
             is_closed: false,
+            last_used: 0,
             parting: Fade::FULL,
         }
     }

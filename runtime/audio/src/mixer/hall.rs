@@ -27,12 +27,14 @@ pub struct Hall {
     pub chamber: Chamber,
     /// The level of that. It falls when the hall is closed.
     feed: Fade,
+    /// The level of what it gives. It falls if too many others have closed since it did.
+    level: Fade,
     ring: Ring,
     /// For each tail, and then for each wall's echo.
     gains: Box<[Gliding]>,
     /// The version of the world and the end of the block that those are for.
     version: Option<u64>,
-    stepped: u64,
+    pub stepped: u64,
     /// Metres from the listener.
     walls: [f32; 6],
 }
@@ -53,6 +55,7 @@ impl Hall {
             slot,
             chamber,
             feed: Fade::FULL,
+            level: Fade::FULL,
             ring,
             gains,
             version: None,
@@ -71,16 +74,30 @@ impl Hall {
     }
 
     pub fn is_open_in(&self, slot: usize) -> bool {
-        self.slot == slot && !self.feed.is_falling()
+        self.slot == slot && !self.is_closed()
     }
 
     /// It takes no more sound, and rings out.
     pub fn close(&mut self, now: u64) {
-        self.feed = self.feed.fall(now, JOIN);
+        self.feed = self.feed.fall(now, if self.version.is_some() { JOIN } else { 0 });
+    }
+
+    pub fn listens_to(&self, slot: usize, now: u64) -> bool {
+        self.slot == slot && !self.feed.is_over(now)
+    }
+
+    pub fn is_closed(&self) -> bool {
+        self.feed.is_falling()
+    }
+
+    pub fn cut_short(&mut self, now: u64) {
+        if !self.level.is_falling() {
+            self.level = self.level.fall(now, 5 * JOIN);
+        }
     }
 
     pub fn is_over(&self, now: u64) -> bool {
-        self.feed.is_over(now) && self.is_quiet()
+        self.level.is_over(now) || (self.feed.is_over(now) && self.is_quiet())
     }
 
     fn is_quiet(&self) -> bool {
@@ -115,23 +132,31 @@ impl Hall {
             return;
         }
         let (Chamber { decay, damping, .. }, (_, free_path)) = (self.chamber, self.measures());
+        let mut outputs = [[0.0; BLOCK]; LATE + 6];
         match &mut self.ring {
             Ring::Made(made) => {
-                let (mut tails, mut echoes) = ([[0.0; BLOCK]; LATE], [[0.0; BLOCK]; 6]);
                 let tail = Tail { decay, damping, free_path: free_path.clamp(0.5, 100.0) };
-                made.0.play(simd, tail, span.clone(), &input, &mut tails);
+                outputs
+                    .first_chunk_mut()
+                    .into_iter()
+                    .for_each(|out| made.0.play(simd, tail, span.clone(), &input, out));
                 // Sound meets a wall once in each free path, and loses 60 dB in `decay`.
                 let reflectance = 0.001_f32.powf(free_path / 343.0 / decay);
-                made.1.play(self.walls, reflectance, span, &input, &mut echoes);
-                sums.add_each(simd, &tails, &self.gains);
-                sums.add_each(simd, &echoes, &self.gains[LATE..]);
+                outputs.last_chunk_mut().into_iter().for_each(|out| {
+                    made.1.play(self.walls, reflectance, span.clone(), &input, out)
+                });
             }
             Ring::Recorded(convolver) => {
-                let mut ears = [[0.0; BLOCK]; 2];
-                convolver.play(simd, span, &input, &mut ears);
-                sums.add_each(simd, &ears, &self.gains);
+                outputs
+                    .first_chunk_mut()
+                    .into_iter()
+                    .for_each(|out| convolver.play(simd, span.clone(), &input, out));
             }
         }
+        if self.level.is_falling() {
+            outputs.iter_mut().for_each(|output| self.level.apply(now, now, output));
+        }
+        sums.add_each(simd, &outputs, &self.gains);
     }
 
     /// Inside the room its tails come from all round. From outside they come from where it is.

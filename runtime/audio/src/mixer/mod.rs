@@ -147,6 +147,7 @@ impl Mixer {
             self.world.speakers.set(self.output, layout);
             self.world.version += 1;
             self.world.rewired = self.world.version;
+            self.storage.steer_again(self.now);
         }
     }
 
@@ -158,8 +159,8 @@ impl Mixer {
 
         let Storage { buses, halls, spent, .. } = storage;
         for index in (0..buses.len()).rev() {
-            let key = buses[index].ducked_by().and_then(|id| buses.iter().find(|bus| bus.id == id));
-            let key = key.map_or(0.0, |bus| bus.last_peak);
+            let key = buses[index].ducked_by().and_then(|id| storage::find(buses, id));
+            let key = key.map_or(0.0, |place| buses[place].last_peak);
             let Some((master, others)) = buses.split_first_mut() else { break };
             if let Some(bus) = index.checked_sub(1).map(|index| &mut others[index]) {
                 bus.play(*simd, *now, span.clone(), world, key, 1.0);

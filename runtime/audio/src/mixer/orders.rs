@@ -6,6 +6,7 @@ use sonorama_dsl::Time;
 use super::Mixer;
 use super::cast::{Seat, State};
 use crate::message::{Change, Message, Order, Spent};
+use crate::space::ROOMS;
 
 impl Mixer {
     /// Carries out what is due. Returns when the next order is.
@@ -16,15 +17,12 @@ impl Mixer {
             }
             let Ok(Message { time, order }) = self.from_builder.pop() else { break };
             self.late += u64::from(time < self.now() && !matches!(order, Order::Grow(_)));
-            match order {
-                Order::Voice(id, change) => self.change(time, id, change),
-                other => self.carry_out(time, other),
-            }
+            self.carry_out(time, order);
         }
         u64::MAX
     }
 
-    #[inline(never)]
+    #[inline]
     fn carry_out(&mut self, time: Time, order: Order) {
         let Mixer { storage, cast, world, now, .. } = self;
         let is_about_place = matches!(
@@ -62,7 +60,10 @@ impl Mixer {
             }
             Order::CloseBus(id) => storage.bus(id).into_iter().for_each(|bus| bus.is_closed = true),
             Order::OpenHall(mut hall) => {
-                hall.open(*now, storage.halls.iter().any(|other| other.slot == hall.slot));
+                hall.open(
+                    *now,
+                    storage.halls.iter().any(|other| other.listens_to(hall.slot, *now)),
+                );
                 world.zones[hall.slot] = Some(hall.zone());
                 storage.halls.push(hall);
             }
@@ -80,6 +81,8 @@ impl Mixer {
                     .filter(|it| it.is_open_in(slot))
                     .for_each(|it| it.close(*now));
                 world.zones[slot] = None;
+                let closing = storage.halls.iter_mut().rev().filter(|hall| hall.is_closed());
+                closing.skip(ROOMS).for_each(|hall| hall.cut_short(*now));
             }
             Order::Grow(larger) => storage.grow(larger),
         }
@@ -95,17 +98,14 @@ impl Mixer {
             }
             match &mut change {
                 Change::Bend(bend) => voice.emitter.bend(time, *bend),
-                Change::Recolour(tone) => voice.emitter.recolour(time, tone),
+                Change::Recolour(tone) => voice.emitter.recolour(tone),
                 Change::Muffle(clear) => voice.emitter.muffle(*clear),
-                Change::Route(bus) => voice.route(*now, *bus),
+                Change::Route(bus) => voice.route(*now, *bus, *state == State::Mixed),
                 Change::Retune(retuning) => voice.retune(retuning),
                 Change::Recast(recasting) => {
-                    voice.recast(
-                        *now,
-                        recasting,
-                        (*state == State::Mixed).then_some(&mut storage.banks),
-                    );
+                    voice.recast(*now, recasting, *state == State::Mixed, &mut storage.banks);
                     *has_lanes = voice.has_lanes();
+                    cast.has_lanes |= *has_lanes;
                 }
                 Change::Tap(tap) => std::mem::swap(&mut voice.tap, tap),
                 Change::Release => voice.release(),

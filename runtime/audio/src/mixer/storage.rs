@@ -53,13 +53,26 @@ impl Storage {
         self.spent.push(Spent::Storage(larger));
     }
 
-    pub(super) fn bus(&mut self, id: BusId) -> Option<&mut Bus> {
-        self.buses.iter_mut().map(|bus| &mut **bus).find(|bus| bus.id == id)
+    /// Has all gains worked out anew at this sample, and not at the next block.
+    pub(super) fn steer_again(&mut self, now: u64) {
+        let voices = self.seats.iter_mut().map(|seat| &mut seat.voice.steered);
+        let buses = self.buses.iter_mut().map(|bus| &mut bus.stepped);
+        let halls = self.halls.iter_mut().map(|hall| &mut hall.stepped);
+        voices.chain(buses).chain(halls).for_each(|until| *until = now.min(*until));
     }
+
+    pub(super) fn bus(&mut self, id: BusId) -> Option<&mut Bus> {
+        find(&self.buses, id).map(|place| &mut *self.buses[place])
+    }
+}
+
+#[inline(always)]
+pub(super) fn find(buses: &[Box<Bus>], id: BusId) -> Option<usize> {
+    if id == BusId::MASTER { Some(0) } else { buses.binary_search_by_key(&id, |bus| bus.id).ok() }
 }
 
 /// The place of a bus in the list, or the master's if it has gone.
 #[inline(always)]
 pub(super) fn place_of(buses: &[Box<Bus>], id: BusId) -> usize {
-    if id == BusId::MASTER { 0 } else { buses.binary_search_by_key(&id, |bus| bus.id).unwrap_or(0) }
+    find(buses, id).unwrap_or(0)
 }

@@ -23,6 +23,8 @@ pub struct Cut {
 
 pub struct Piece {
     pub cut: Cut,
+    /// The size of its largest sample.
+    pub peak: f32,
     /// `None` is silence.
     planes: [Option<Plane>; PLANES],
 }
@@ -36,6 +38,8 @@ struct Plane {
 impl Piece {
     /// From one, two or eight channels.
     pub fn new(cut: Cut, mut channels: Vec<Vec<f32>>, rate: u32) -> Piece {
+        let peak =
+            channels.iter().flatten().map(|x| x.abs().to_bits()).max().map_or(0.0, f32::from_bits);
         if channels.len() > 1 {
             let (mut mid, mut side) = (vec![0.0; channels[0].len()], vec![0.0; channels[0].len()]);
             for (channel, [left, right]) in channels.iter().zip(DOWNMIX) {
@@ -55,7 +59,7 @@ impl Piece {
                 samples: if rate == Time::RATE { samples.into() } else { [].into() },
             })
         });
-        Piece { cut, planes }
+        Piece { cut, peak, planes }
     }
 
     pub fn bytes(&self) -> usize {

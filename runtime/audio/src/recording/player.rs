@@ -20,7 +20,7 @@ pub struct Player {
     /// From the start of that piece.
     position: i64,
     calm: i64,
-    /// For the block that it has been prepared for.
+    /// For the pitch that it last had.
     step: i64,
     rate: u32,
     is_paged: bool,
@@ -29,6 +29,8 @@ pub struct Player {
     origin: Place,
     /// Below 1 only round a gap.
     level: f32,
+    /// The largest sample of the pieces that it has come to.
+    pub peak: f32,
     reel: Arc<Reel>,
 }
 
@@ -46,6 +48,7 @@ impl Player {
             is_over: false,
             origin,
             level,
+            peak: 0.0,
             reel,
         };
         player.go_to(origin);
@@ -73,7 +76,8 @@ impl Player {
 
     pub fn skip(&mut self, samples: u64, pitch: f32) {
         let mut place = self.place();
-        place.position += i128::from(step(self.rate, pitch)) * i128::from(samples);
+        self.steer(pitch);
+        place.position += i128::from(self.step) * i128::from(samples);
         self.go_to(self.reel.settle(place));
     }
 
@@ -164,14 +168,16 @@ impl Player {
         {
             if self.piece.as_ref().is_none_or(|piece| piece.cut != cut) {
                 self.piece = reel.piece(cut);
+                self.peak = self.piece.as_ref().map_or(0.0, |piece| piece.peak).max(self.peak);
             }
             self.origin.position -= position;
             self.position = position as i64;
             self.calm = (length - reach) as i64;
             if self.is_paged {
                 // It has to say where it is, and to see a gap coming.
-                let stride = i64::from(self.rate / 100) * FRAME as i64;
-                self.calm = (self.calm - 3 * stride).min(self.position + 10 * stride);
+                let stride = i64::from(self.rate / 10) * FRAME as i64;
+                let margin = self.step.max(step(self.rate, 1.0)) * (TURN + 8 * BLOCK) as i64;
+                self.calm = (self.calm - margin).min(self.position + stride);
             }
         }
     }

@@ -23,7 +23,7 @@ pub struct Reel {
     parts: Vec<Part>,
     /// The part that follows the last.
     again: Option<usize>,
-    /// Whether it holds only the pieces that come next, and not all.
+    /// Whether any file streams, so that it holds only the pieces that come next.
     pub is_paged: bool,
     /// Nobody waits for these. The builder takes one only to put in a piece that is not yet due.
     hand: Box<[Mutex<Option<Arc<Piece>>>]>,
@@ -95,9 +95,12 @@ impl Reel {
             parts.push(Part::new(*track, file, from, to.max(from + 1)));
         }
         let again = loops.map(|loops| if loops == Loop::All { 0 } else { parts.len() - 1 });
-        let is_paged = parts.len() > HAND / 4 || parts.iter().any(|part| part.file.streams);
+        let is_paged = parts.iter().any(|part| part.file.streams);
         let hand = (0..if is_paged { HAND } else { parts.len() }).map(|_| Mutex::default());
-        Reel { hand: hand.collect(), parts, again, is_paged, playhead: AtomicU64::new(0) }
+        let hand: Box<[Mutex<_>]> = hand.collect();
+        // Some systems make a lock when it is first taken, which must not be by the mixer.
+        hand.iter().for_each(|slot| drop(slot.lock()));
+        Reel { hand, parts, again, is_paged, playhead: AtomicU64::new(0) }
     }
 
     pub fn planes(&self) -> usize {
@@ -242,7 +245,15 @@ impl Reel {
         mut fetch: impl FnMut(&Arc<File>, Cut) -> Option<Arc<Piece>>,
     ) -> bool {
         let (from, lead) = if self.is_paged { (place, LEAD) } else { (Place::default(), f64::MAX) };
-        let wanted: Vec<Sighting> = self.sight(from, lead).take(self.hand.len()).collect();
+        let mut wanted: Vec<Sighting> = Vec::new();
+        // A short loop brings the same few pieces round many times.
+        for sighting in self.sight(from, lead).take(self.parts.len() + 2 * HAND) {
+            if wanted.len() < self.hand.len()
+                && wanted.iter().all(|other| other.cut != sighting.cut)
+            {
+                wanted.push(sighting);
+            }
+        }
         held.resize(self.hand.len(), None);
         for Sighting { file, cut, position, .. } in &wanted {
             let is_spare = |it: &Option<Cut>| wanted.iter().all(|other| Some(other.cut) != *it);

@@ -15,6 +15,9 @@ const LONGEST: u64 = 960_000;
 /// No sample of a signal is taken as larger than this, so the mix stays far from overflow.
 const LOUDEST: f32 = 1e4;
 
+/// What is left of a peak after each sample: half after 0.36 s.
+const FORGETTING: f32 = 1.0 - 4e-5;
+
 /// Safe on the audio thread, apart from [`new`](Self::new).
 pub struct Layers {
     voice: Layer,
@@ -26,6 +29,8 @@ pub struct Layers {
     /// The volume at that time.
     last_volume: f32,
     ringing: Option<Ringing>,
+    /// The largest recent sample of the voice. It begins as a guess.
+    pub peak: f32,
 }
 
 /// The watch that is kept on a signal that is to end by itself.
@@ -53,7 +58,7 @@ impl Layers {
         });
         let [voice, pitch, volume] = machines.map(Layer::new);
         let controls = (Ramp::across(1.0, 1.0), 1.0);
-        Layers { voice, pitch, volume, controls, until: 0, last_volume: 1.0, ringing }
+        Layers { voice, pitch, volume, controls, until: 0, last_volume: 1.0, ringing, peak: 0.25 }
     }
 
     pub fn retune(&mut self, Retuning { signals, glide, machines }: &mut Retuning) {
@@ -100,6 +105,7 @@ impl Layers {
         }
         let glimpse = &mut [0.0; 8][..samples.min(8) as usize];
         let skipped = samples - glimpse.len() as u64;
+        self.peak *= FORGETTING.powf(skipped as f32);
         self.pitch.skip(skipped, 1.0);
         self.volume.skip(skipped, 1.0);
         if let Some(Ringing { samples, quiet, .. }) = &mut self.ringing {
@@ -118,6 +124,7 @@ impl Layers {
         for sample in out {
             // What is left of a filter's tail would be slow to mix.
             *sample = if sample.abs() < 1e-12 { 0.0 } else { sample.clamp(-LOUDEST, LOUDEST) };
+            self.peak = sample.abs().max(self.peak * FORGETTING).max(SILENT);
             if let Some(ringing) = &mut self.ringing {
                 let silent = (*sample - ringing.level).abs() <= SILENT;
                 ringing.level = if silent { ringing.level } else { *sample };

@@ -19,7 +19,9 @@ pub struct Emitter {
     pub tone: Tone,
     /// The share of it that the walls let through.
     pub clear: f32,
+    /// It is on the clock of the sound itself, which is `age` samples behind if that travels.
     motion: Motion,
+    age: u64,
     /// Whether `motion` is still the guess made in [`Emitter::arrive`].
     guessed: bool,
 }
@@ -36,6 +38,7 @@ impl Emitter {
             tone,
             clear,
             motion,
+            age: 0,
             guessed: false,
         }
     }
@@ -43,7 +46,7 @@ impl Emitter {
     /// A new sound has no steps of its own. It is taken to move with the listener until either
     /// moves, so that a knock on the car that the camera follows does not begin with a chirp.
     pub fn arrive(&mut self, listener: &Listener) {
-        if self.tone.space == Space::World {
+        if self.tone.space == Space::World && !self.tone.travel {
             (self.motion, self.guessed) = (listener.motion.alongside(self.tone.at), true);
         }
     }
@@ -53,14 +56,17 @@ impl Emitter {
         // Until it is updated, this is what an unheard voice moves on by.
         self.pitch = bend.pitch * self.shift;
         self.guessed &= bend.at == self.tone.at;
-        self.motion.move_to(time.samples(), bend.at);
+        self.age = bend.age.into();
+        self.motion.move_to(time.samples().saturating_sub(self.age), bend.at);
         bend.apply(&mut self.tone);
         self.expires = 0;
     }
 
-    pub fn recolour(&mut self, time: Time, tone: &Tone) {
-        self.bend(time, tone.into());
-        self.tone = *tone;
+    /// Takes all but what a bend holds.
+    pub fn recolour(&mut self, tone: &Tone) {
+        let bend = Bend::from(&self.tone);
+        (self.tone, self.expires) = (*tone, 0);
+        bend.apply(&mut self.tone);
     }
 
     pub fn muffle(&mut self, clear: f32) {
@@ -86,8 +92,13 @@ impl Emitter {
         self.arrival = Arrival::new(&world.listener, &self.tone, self.clear);
         (self.shift, self.expires, self.version) = (1.0, u64::MAX, world.version);
         if let Some(listener) = hearer(&world.listener, &self.tone) {
-            self.shift = self.doppler([self.motion.velocity(now), listener.motion.velocity(now)]);
-            self.expires = self.motion.stops_after(now).min(listener.motion.stops_after(now));
+            let then = now.saturating_sub(self.age);
+            self.shift = self.doppler([self.motion.velocity(then), listener.motion.velocity(now)]);
+            self.expires = self
+                .motion
+                .stops_after(then)
+                .saturating_add(self.age)
+                .min(listener.motion.stops_after(now));
         }
         self.pitch = self.tone.pitch * self.shift;
     }
@@ -99,12 +110,8 @@ impl Emitter {
             .map(|it| f64::from(self.tone.doppler) * it.as_dvec3().dot(self.arrival.bearing.mean));
         // How fast the waves leave the source, and meet the listener. Neither reaches zero, so a
         // pair that travel together hear no shift, even past the speed of sound.
-        let leaving = match self.tone.travel {
-            // Its steps were timed as they reached the listener, so they have its shift in them.
-            true => SPEED_OF_SOUND * SPEED_OF_SOUND / (SPEED_OF_SOUND - own).max(1.0),
-            false => SPEED_OF_SOUND + own,
-        };
-        ((SPEED_OF_SOUND + listener).max(1.0) / leaving.max(1.0)).clamp(0.5, 2.0) as f32
+        let [leaving, meeting] = [own, listener].map(|speed| (SPEED_OF_SOUND + speed).max(1.0));
+        (meeting / leaving).clamp(0.5, 2.0) as f32
     }
 
     /// What it sends into each room. Reverb falls half as fast with distance as the sound itself.

@@ -63,39 +63,39 @@ impl Playing {
         self.layers.retune(retuning);
     }
 
-    /// Crossfades to a new source. `banks` are given if it is in the mix.
-    pub fn recast(&mut self, now: u64, recasting: &mut Recasting, banks: Option<&mut Vec<Bank>>) {
+    /// Crossfades to a new source, as soon as it can.
+    pub fn recast(
+        &mut self,
+        now: u64,
+        recasting: &mut Recasting,
+        is_mixed: bool,
+        banks: &mut Vec<Bank>,
+    ) {
         let Recasting { source, continues, wide } = recasting;
-        if let (Source::Recording(new), Source::Recording(old), true) =
-            (&mut *source, &self.source, *continues)
-        {
-            new.take_over(old);
-        }
         self.routing.widen(wide);
-        self.is_aimed = false;
         self.gate.advance(now);
-        std::mem::swap(&mut self.source, source);
-        self.has_ended &= self.source.is_over();
-        self.is_plain = false;
-        let Some(banks) = banks else { return };
-        let own = self.gate.own(now);
-        // In the midst of a crossfade, the one that is fading in gives way, if it is the fainter.
-        if self.former.1.level(own) < 0.5 && self.has_begun() && !self.gate.is_still() {
-            std::mem::swap(&mut self.former.0, source);
-            self.former.1 = Fade::fall_from(1.0, own, JOIN);
-        }
-        source.leave(banks);
-        self.source.seat(banks);
-        self.source.steer(banks, self.emitter.pitch);
+        let (own, pitch) = (self.gate.own(now), self.speed(self.emitter.pitch));
+        self.understudies.cue(own, pitch, &self.source, source, *continues);
+        (self.is_aimed, self.is_plain) = (false, false);
+        self.change_source(now, is_mixed, banks);
     }
 
-    pub fn route(&mut self, now: u64, bus: BusId) {
-        let left = std::mem::replace(&mut self.bus, bus);
-        let share = match self.former_bus {
-            Some((former, share)) if former == bus => 1.0 - share.level(now),
-            _ => 1.0,
-        };
-        self.former_bus = self.has_begun().then(|| (left, Fade::fall_from(share, now, JOIN)));
+    /// Takes its next source, if it has one and may.
+    pub(super) fn change_source(&mut self, now: u64, is_mixed: bool, banks: &mut Vec<Bank>) {
+        let (own, pitch) = (self.gate.own(now), self.speed(self.emitter.pitch));
+        let is_heard = is_mixed && self.has_begun() && !self.gate.is_still();
+        if self.understudies.advance(own, pitch, &mut self.source, is_heard, banks) {
+            self.has_ended &= self.source.is_over();
+            if is_mixed {
+                self.source.seat(banks);
+                self.source.steer(banks, pitch);
+            }
+        }
+    }
+
+    pub fn route(&mut self, now: u64, bus: BusId, is_mixed: bool) {
+        self.is_plain = false;
+        self.outlet.route(now, bus, is_mixed && self.has_begun());
     }
 
     pub fn release(&mut self) {
@@ -121,7 +121,7 @@ impl Playing {
         self.gate.set(now, paused, !self.is_fresh(now));
     }
 
-    /// How loud it would be, by all but its own samples and its bus.
+    /// How loud it would be, by all but its bus.
     pub fn loudness(&mut self, now: u64, world: &World) -> f32 {
         self.is_aimed &= !self.emitter.update(now, world);
         let own = self.gate.own(now);
@@ -135,7 +135,9 @@ impl Playing {
         } else {
             1.0
         };
-        self.emitter.arrival.gain() * fade * left * self.layers.volume()
+        // One that is silent for now may not stay so, and keeps its priority.
+        let peak = self.source.peak(&self.layers).max(1e-4);
+        peak * self.emitter.arrival.gain() * fade * left * self.layers.volume()
     }
 
     pub fn priority(&self) -> i16 {
@@ -181,12 +183,12 @@ impl Playing {
     }
 
     /// Gives up what only a voice in the mix has.
-    pub fn leave(&mut self, now: u64, banks: &mut [Bank], heads: &mut Heads) {
-        self.source.leave(banks);
-        self.former.0.leave(banks);
-        self.routing.release(heads);
+    pub fn leave(&mut self, now: u64, banks: &mut Vec<Bank>, heads: &mut Heads) {
         self.gate.advance(now);
-        (self.former.1, self.former_bus) = (Fade::OVER, None);
+        self.source.leave(banks);
+        self.change_source(now, false, banks);
+        self.routing.release(heads);
+        self.outlet.settle();
         self.skipped = self.gate.own(now);
     }
 

@@ -3,20 +3,24 @@
 mod gate;
 mod life;
 mod muffler;
+mod outlet;
 mod routing;
 mod source;
+mod understudies;
 
 use std::ops::Range;
 
 use fearless_simd::{Level, Simd};
-use sonorama_core::{BusId, Start};
+use sonorama_core::Start;
 
 use self::gate::Gate;
 pub use self::life::{Fate, Recasting};
+use self::outlet::Outlet;
 pub use self::routing::Heads;
 use self::routing::Routing;
 pub use self::source::Source;
-use crate::block::{BLOCK, Block, next_block, offset};
+use self::understudies::Understudies;
+use crate::block::{Block, next_block, offset};
 use crate::fade::{Fade, JOIN};
 use crate::lanes::Bank;
 use crate::meter::Tap;
@@ -35,7 +39,7 @@ pub struct Desk<'a> {
     /// From `now`, in its block.
     pub span: Range<usize>,
     pub world: &'a World,
-    pub banks: &'a mut [Bank],
+    pub banks: &'a mut Vec<Bank>,
     pub heads: &'a mut Heads,
     pub sound: &'a mut [Block; PLANES],
 }
@@ -46,8 +50,8 @@ pub struct Desk<'a> {
 #[repr(C)]
 pub struct Playing {
     /// The end of the block that it has been steered for.
-    steered: u64,
-    /// Nothing changes its level: no fade, pause or signal.
+    pub steered: u64,
+    /// Nothing changes its level: no fade, crossfade, pause or signal.
     is_plain: bool,
     /// Its gains are bound for what its emitter last worked out.
     is_aimed: bool,
@@ -56,9 +60,7 @@ pub struct Playing {
     has_ended: bool,
     /// As it was at the end of the last block.
     pub fate: Fate,
-    pub bus: BusId,
-    /// The bus that it is leaving, and the share that still goes there.
-    pub former_bus: Option<(BusId, Fade)>,
+    pub outlet: Outlet,
     pub tap: Option<Box<Tap>>,
     source: Source,
     routing: Routing,
@@ -72,9 +74,7 @@ pub struct Playing {
     /// It falls when the voice is left out of the mix, and rises when it is let in again.
     presence: Fade,
     layers: Layers,
-    /// The source that it is leaving, with the level of that on the gate's clock. It stays until
-    /// there is a way to send it back.
-    former: (Source, Fade),
+    understudies: Understudies,
     /// Seconds of it that were left out.
     from: f64,
     /// On the gate's clock: its first sample, and how far an unheard voice has been moved on.
@@ -93,8 +93,7 @@ impl Playing {
             struck: start.struck,
             has_ended: matches!(source, Source::Silence),
             fate: Fate::Plays,
-            bus: start.bus,
-            former_bus: None,
+            outlet: Outlet::new(start.bus),
             tap: None,
             routing: Routing::new(source.planes()),
             source,
@@ -104,7 +103,7 @@ impl Playing {
             gate: Gate::OPEN,
             presence: Fade::FULL,
             layers,
-            former: (Source::Silence, Fade::OVER),
+            understudies: Understudies::NONE,
             from: start.from,
             began: 0,
             skipped: 0,
@@ -113,7 +112,7 @@ impl Playing {
     }
 
     pub fn has_lanes(&self) -> bool {
-        matches!(self.source, Source::Lanes(_)) || matches!(self.former.0, Source::Lanes(_))
+        self.source.has_lanes() || self.understudies.have_lanes()
     }
 
     /// Works out its gains and its pitch, once in each block.
@@ -140,15 +139,14 @@ impl Playing {
         self.gate.advance(desk.now);
         // Asked before they are run, since signals that come to rest in this block still shape it.
         let (now, own, is_idle) = (desk.now, self.gate.own(desk.now), self.layers.is_idle());
+        self.change_source(now, true, desk.banks);
+        self.outlet.advance(now);
         if !self.gate.is_still() {
             self.end_with_signals(own);
             let (_, multiple) = self.layers.controls(now);
             self.source.steer(desk.banks, self.speed(self.routing.pitch() * multiple));
         }
-        let is_alone = self.former.1.is_over(own);
-        if is_alone {
-            self.former.0.leave(desk.banks);
-        }
+        let is_alone = self.understudies.are_idle(own) && self.outlet.former.is_none();
         let is_steady =
             self.fade.is_full(own) && self.presence.is_full(now) && self.gate.is_open(now);
         self.is_plain = is_alone && is_steady && is_idle;
@@ -181,10 +179,7 @@ impl Playing {
     /// Adds a span to a bus if it is a recording that needs nothing but panning, and says whether it is.
     #[inline(always)]
     pub fn mix_quickly<S: Simd>(&mut self, simd: S, span: &Range<usize>, sums: &mut Sums) -> bool {
-        let is_simple = self.is_plain
-            && self.tap.is_none()
-            && self.former_bus.is_none()
-            && self.routing.is_simple();
+        let is_simple = self.is_plain && self.tap.is_none() && self.routing.is_simple();
         let Source::Recording(player) = &mut self.source else { return false };
         if is_simple && let Some(sound) = player.read_quickly(simd, span) {
             self.routing.pan(simd, sound, sums);
@@ -256,16 +251,9 @@ impl Playing {
         let ((volume, multiple), own) = (self.layers.controls(now), self.gate.own(now));
         let speed = self.speed(self.routing.pitch() * multiple);
         self.source.read(simd, speed, span.clone(), &mut self.layers, banks, sound);
-        if let (former, share) = &mut self.former
-            && !share.is_over(own)
-        {
-            let (old, mut shares) = (&mut [[0.0; BLOCK]; PLANES][..sound.len()], [1.0; BLOCK]);
-            former.read(simd, speed, span.clone(), &mut self.layers, banks, old);
-            share.apply(own, now, &mut shares);
-            for (new, old) in sound.iter_mut().zip(old) {
-                span.clone().for_each(|i| new[i] += (old[i] - new[i]) * shares[i]);
-            }
-        }
+        self.understudies.blend(own, now, span.clone(), sound, |former, out| {
+            former.read(simd, speed, span.clone(), &mut self.layers, banks, out)
+        });
         let mut levels = std::array::from_fn(|i| volume.at(i));
         self.fade.apply(own, now, &mut levels);
         self.gate.apply(now, &mut levels);

@@ -224,14 +224,17 @@ impl Routing {
     pub fn claim(&mut self, wanted: bool, heads: &mut Heads) -> bool {
         let index = heads.taken.trailing_ones() as usize;
         match (&mut self.claim, heads.pairs.get_mut(index)) {
-            (Some(claim), _) => std::mem::replace(&mut claim.wanted, wanted) != wanted,
+            (Some(claim), _) if claim.wanted != wanted => {
+                (claim.wanted, claim.idle) = (wanted, 0);
+                true
+            }
             (None, Some(pair)) if wanted => {
                 pair.reset();
                 heads.taken |= 1 << index;
                 self.claim = Some(Claim { index, wanted, idle: 0, direction: Vec3::NEG_Z });
                 true
             }
-            (None, _) => false,
+            _ => false,
         }
     }
 

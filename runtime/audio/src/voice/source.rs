@@ -90,6 +90,16 @@ impl Source {
         }
     }
 
+    /// About how large its samples get.
+    pub fn peak(&self, layers: &Layers) -> f32 {
+        match self {
+            Source::Recording(player) => player.peak,
+            Source::Lanes(_) | Source::Patch(_) => 0.25,
+            Source::Signal => layers.peak,
+            Source::Silence => 0.0,
+        }
+    }
+
     /// The share of it that is still to come, or 1 if there is no telling.
     pub fn left(&self) -> f32 {
         match self {
@@ -100,6 +110,10 @@ impl Source {
             Source::Patch(patch) => patch.left(),
             Source::Lanes(_) | Source::Signal | Source::Silence => 1.0,
         }
+    }
+
+    pub fn has_lanes(&self) -> bool {
+        matches!(self, Source::Lanes(_))
     }
 
     /// Takes lanes if it needs them, and says whether it has all that it needs.

@@ -1,6 +1,7 @@
 //! The promises of the builder and the mixer, checked through their public interface.
 
 mod doppler;
+mod everything;
 mod fades;
 mod limiter;
 mod loading;

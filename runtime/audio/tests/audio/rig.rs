@@ -76,6 +76,7 @@ impl Rig {
 
     pub fn bend(&mut self, sample: usize, id: VoiceId, sound: Sound) {
         self.apply(sample, Action::Recolour(id, Box::new(sound.tone)));
+        self.apply(sample, Action::Bend(id, (&sound.tone).into()));
     }
 
     pub fn stop(&mut self, sample: usize, id: VoiceId, fade: f64) {

@@ -5,9 +5,9 @@ use glam::Vec3;
 use super::hull::Face;
 
 /// An end that is within this many metres of a surface lies on it.
-const SKIN: f32 = 0.02;
+pub(super) const SKIN: f32 = 0.02;
 /// How many metres clear of the surface such an end is put.
-const CLEAR: f32 = 1e-3;
+pub(super) const CLEAR: f32 = 1e-3;
 /// How many metres inside its edges both ends must be for a floor to close the way under it.
 const LEDGE: f32 = 0.25;
 

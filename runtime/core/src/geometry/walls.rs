@@ -20,6 +20,8 @@ const MOST_STEPS: usize = 8;
 pub struct Walls {
     walls: Vec<Wall>,
     hierarchy: Hierarchy,
+    /// Whether any stands on Y = 0. The ground there is seldom said to block, but surely does.
+    is_on_the_ground: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -61,7 +63,8 @@ impl Walls {
             let (a, b) = (&walls[a], &walls[b]);
             a.solid.order(&b.solid).then(a.passes.total_cmp(&b.passes))
         });
-        Walls { walls, hierarchy }
+        let is_on_the_ground = boxes.iter().any(|it| it.low.y.abs() <= ends::SKIN);
+        Walls { walls, hierarchy, is_on_the_ground }
     }
 
     /// Whether nothing stops any sound.
@@ -74,6 +77,7 @@ impl Walls {
     /// It is exactly 1 if the straight line is free. Deep in shadow it is the product of what the
     /// walls on that line pass. It eases from the one to the other as the nearest way round goes
     /// from the line to about 1.4 m from it. The order of the walls makes no difference.
+    /// If any wall stands on Y = 0, no way round goes under that.
     ///
     /// An end within 2 cm of a wall's surface is on its near side. One that is further in is
     /// muffled by that wall, with no way round, unless the other end is in it too.
@@ -136,15 +140,18 @@ impl Walls {
     fn in_shadow(&self, mut survey: Survey) -> f32 {
         let mut best: f32 = survey.crossed.iter().map(|wall| wall.passes).product();
         let (mut limits, mut beside) = (Limits::default(), None);
+        let ground = self.is_on_the_ground.then(|| ground_under(survey.ends));
         'shapes: for detours in Detours::between(survey.ends) {
-            let mut span = |wall: &Near, faces: &[Face], wanted| {
-                detours.span(&faces[wall.faces.clone()], wanted, &mut limits)
-            };
-            let crossed = |it: &Near| (span(it, &survey.faces, [Vec4::ONE; 2]), it.passes);
+            let mut span_of = |hull: &[Face], wanted| detours.span(hull, wanted, &mut limits);
+            let crossed =
+                |it: &Near| (span_of(&survey.faces[it.faces.clone()], [Vec4::ONE; 2]), it.passes);
             let mut shadow = Shadow::new(survey.crossed.iter().map(crossed));
+            if let Some(span) = ground.and_then(|it| span_of(&[it], [Vec4::ONE; 2])) {
+                shadow.add(span, 0.0);
+            }
             let Some(mut hopes) = shadow.hopes(best) else { continue };
             for wall in &*beside.get_or_insert_with(|| self.find_beside(&mut survey)) {
-                if let Some(span) = span(wall, &survey.faces, hopes) {
+                if let Some(span) = span_of(&survey.faces[wall.faces.clone()], hopes) {
                     shadow.add(span, wall.passes);
                     let Some(left) = shadow.hopes(best) else { continue 'shapes };
                     hopes = left;
@@ -154,4 +161,10 @@ impl Walls {
         }
         best.min(1.0)
     }
+}
+
+/// The plane Y = 0. It sinks away under an end that goes below it, so that nothing jumps.
+fn ground_under([from, to]: [Vec3; 2]) -> Face {
+    let level = 2.0 * from.y.min(to.y).min(0.0) - ends::CLEAR;
+    Face { normal: Vec3::Y, heights: [from.y - level, to.y - level] }
 }

@@ -3,6 +3,7 @@
 use std::mem::discriminant;
 
 use foldhash::HashSet;
+use sonorama_core::Action;
 use sonorama_dsl::Time;
 
 use super::{App, Engine, Outside};
@@ -49,6 +50,8 @@ impl Engine {
             self.run_until(end.min(self.now() + 1.0), app);
         }
         let Families { sounds, out, .. } = &mut self.reconciler.families;
+        // A meter needs its bus to be there.
+        out.commands.sort_by_key(|command| matches!(command.action, Action::Probe(_)));
         out.commands.iter_mut().for_each(|command| command.time = end);
         sounds.restate(&self.reconciler.scopes, out);
     }

@@ -1,5 +1,6 @@
 //! The bus family, and the finding of a bus by its name.
 
+use foldhash::{HashMap, HashSet};
 use sonorama_core::{Action, BusId, BusState, Family, Id, Problem, Problems, Scope, Table};
 use sonorama_dsl::tree::Effects;
 use sonorama_dsl::{Bus, Name, Path};
@@ -12,6 +13,8 @@ pub(super) struct Buses {
     news: News,
     /// In order of id.
     listed: Vec<(BusId, Path, Id)>,
+    /// For each name, the newest bus that has it in each group.
+    by_name: HashMap<Name, HashMap<Vec<Name>, BusId>>,
     issued: u64,
 }
 
@@ -54,8 +57,8 @@ impl Buses {
     /// Gives ids to the new ones, in an order that is not the scene's.
     fn list(&mut self) {
         self.listed.retain(|(.., key)| self.named.get(*key).is_some());
-        let is_new = |key: &Id| self.listed.iter().all(|(.., listed)| listed != key);
-        let mut new: Vec<_> = self.named.iter().filter(|(key, ..)| is_new(key)).collect();
+        let old: HashSet<Id> = self.listed.iter().map(|(.., key)| *key).collect();
+        let mut new: Vec<_> = self.named.iter().filter(|(key, ..)| !old.contains(key)).collect();
         new.sort_by_key(|(.., path)| *path);
         for (key, bus, path) in new {
             if path.around().is_empty() && is_master(&bus.name) {
@@ -65,15 +68,19 @@ impl Buses {
                 self.listed.push((BusId(self.issued), path.clone(), key));
             }
         }
+        self.by_name.clear();
+        for (id, path, _) in &self.listed {
+            if let Some((name, around)) = path.names().split_last() {
+                self.by_name.entry(name.clone()).or_default().insert(around.to_vec(), *id);
+            }
+        }
     }
 
     /// The bus of this name that is nearest to the node at `path`. It is a problem if there is none.
     pub fn find(&self, path: &Path, name: &Name, problems: &mut Problems) -> Option<BusId> {
-        let serves = |bus: &Path| {
-            bus.names().last() == Some(name) && path.around().starts_with(bus.around())
-        };
-        let serving = self.listed.iter().filter(|(_, bus, _)| serves(bus));
-        let nearest = serving.max_by_key(|(_, bus, _)| bus.names().len()).map(|(id, ..)| *id);
+        let mut groups = (0..=path.around().len()).rev().map(|depth| &path.around()[..depth]);
+        let nearest =
+            self.by_name.get(name).and_then(|all| groups.find_map(|it| all.get(it).copied()));
         let found = nearest.or(is_master(name).then_some(BusId::MASTER));
         if found.is_none() {
             let remedy = "Put a `bus` of that name in its group, or in one around that";

@@ -82,8 +82,9 @@ impl Sounds {
         }
         let new_buses = self.buses.finish(out, problems);
         self.rooms.finish(out);
-        if sources.take_new_monitors() || new_buses {
-            self.wishes.renew(sources.monitors(), &self.buses, out, problems);
+        let news = sources.take_new_monitors();
+        if news.any || new_buses {
+            self.wishes.renew(sources.monitors(), news.loads, &self.buses, out, problems);
         }
         let shifted = self.solids.finish() || (self.solids.has_walls() && before.at != listener.at);
         let (buses, solids, channels) = (&self.buses, &self.solids, hearing.output.channels());

@@ -90,7 +90,8 @@ impl Playing {
             let tone = Tone { at, turn, size, ..*tone };
             (self.tone, self.moved) = (tone, true);
             self.change(changes, |voice| Action::Recolour(voice, Box::new(tone)));
-        } else if bend != before {
+        }
+        if bend != before {
             bend.apply(&mut self.tone);
             self.moved |= bend.at != before.at;
             self.change(changes, |voice| Action::Bend(voice, bend));

@@ -12,6 +12,9 @@ use crate::outputs::Outputs;
 /// The most seconds that a sound takes, which is 20 km.
 const LONGEST: f64 = 60.0;
 
+/// Bends arrive at multiples of this many samples. Each time of arrival divides the mixer's work.
+const GRID: u64 = 256;
+
 /// What it knows decides only which commands are worth sending, and never what the program or the
 /// trace sees.
 #[derive(Default)]
@@ -49,7 +52,7 @@ impl Post {
     fn send_with_care(
         &mut self,
         voice: VoiceId,
-        action: Action,
+        mut action: Action,
         listener: Vec3,
         out: &mut Outputs,
     ) {
@@ -77,8 +80,14 @@ impl Post {
             due = traveller.latest.max(out.now + journey(&traveller.tone, listener));
             traveller.latest = due;
         }
-        if matches!(action, Action::Start(..)) {
-            traveller.start = due;
+        let on_the_grid = Time::from_samples(due.samples().next_multiple_of(GRID));
+        match &mut action {
+            Action::Start(..) => traveller.start = due,
+            Action::Bend(_, bend) => {
+                (due, bend.age) = (on_the_grid, (on_the_grid.samples() - out.now.samples()) as u32)
+            }
+            Action::Recolour(..) => due = on_the_grid,
+            _ => {}
         }
         self.on_the_way.insert((due.max(out.now), self.sent), action);
         self.sent += 1;

@@ -12,16 +12,17 @@ use crate::outputs::Outputs;
 #[derive(Default)]
 pub(crate) struct Wishes {
     probes: Vec<Probe>,
-    has_files: bool,
     /// Whether any source waits for the end of a sound.
     pub ends: bool,
 }
 
 impl Wishes {
-    /// Takes the sources that wait on the audio side, in order of path.
+    /// Takes the sources that wait on the audio side, in order of path. `new_loads` says that
+    /// some that load files have come or gone.
     pub(super) fn renew<'a>(
         &mut self,
         sources: impl Iterator<Item = (&'a Path, &'a SourceKind)>,
+        new_loads: bool,
         buses: &Buses,
         out: &mut Outputs,
         problems: &mut Problems,
@@ -41,15 +42,14 @@ impl Wishes {
                     let probe = |target| Probe { source: path.clone(), target, bands: *bands };
                     probes.extend(target.map(probe));
                 }
-                _ => self.ends = true,
+                other => self.ends |= matches!(other, SourceKind::OnEnd(_)),
             }
         }
         if probes != self.probes {
             self.probes.clone_from(&probes);
             out.command(Action::Probe(probes));
         }
-        // Even the same files are sent again, since a source that is new has still to hear of them.
-        if std::mem::replace(&mut self.has_files, !files.is_empty()) || self.has_files {
+        if new_loads {
             out.command(Action::Preload(files));
         }
     }

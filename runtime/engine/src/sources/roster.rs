@@ -37,8 +37,22 @@ struct Agenda {
     due: BTreeSet<(Time, Id)>,
     /// In name order, for each [`Interest`], with the time at which each took it up.
     interested: [BTreeSet<(Path, Time, Id)>; 4],
-    /// Whether those with [`Interest::Sound`] have changed.
-    new_monitors: bool,
+    new_monitors: NewMonitors,
+}
+
+/// Whether any source that waits on the audio side has come or gone, and any of those that load files.
+#[derive(Default)]
+pub(crate) struct NewMonitors {
+    pub any: bool,
+    pub loads: bool,
+}
+
+impl NewMonitors {
+    fn note(&mut self, kind: &SourceKind) {
+        let loads = matches!(kind, SourceKind::Preload(_) | SourceKind::OnLoad(_));
+        self.any |= loads || matches!(kind, SourceKind::OnEnd(_) | SourceKind::OnMeter(_));
+        self.loads |= loads;
+    }
 }
 
 impl Agenda {
@@ -63,7 +77,6 @@ impl Agenda {
     fn enrol(&mut self, id: Id, held: &mut Held, interest: Option<Interest>) {
         let old = held.interest.map(|(old, _)| old);
         if old != interest {
-            self.new_monitors |= [old, interest].contains(&Some(Interest::Sound));
             let new = interest.map(|new| (new, held.now.time));
             if let Some((old, since)) = std::mem::replace(&mut held.interest, new) {
                 self.interested[old as usize].remove(&(held.path.clone(), since, id));
@@ -145,12 +158,12 @@ impl Sources {
         }
     }
 
-    /// Whether any source that waits on the audio side has come or gone since this was last asked.
-    pub fn take_new_monitors(&mut self) -> bool {
+    /// What has changed since this was last asked.
+    pub fn take_new_monitors(&mut self) -> NewMonitors {
         std::mem::take(&mut self.agenda.new_monitors)
     }
 
-    /// Those sources, in order of path.
+    /// The sources that wait on the audio side, in order of path.
     pub fn monitors(&self) -> impl Iterator<Item = (&Path, &SourceKind)> {
         let all = self.agenda.interested(Interest::Sound).filter_map(|id| self.named.get(id));
         all.map(|(node, held)| (&held.path, &node.kind))
@@ -238,6 +251,7 @@ impl Visit<'_> {
         self.out.farewells.extend(farewell.map(|message| (held.path.clone(), message)));
         self.agenda.book(id, held, None);
         self.agenda.enrol(id, held, None);
+        self.agenda.new_monitors.note(&last.kind);
     }
 }
 
@@ -250,6 +264,7 @@ impl Family<SourceNode> for Visit<'_> {
         let running = start(&node.kind, &now, &mut Origin { path: &path, out: self.out });
         let mut held = Held { running, path, route, now, due: None, booked: None, interest: None };
         self.agenda.settle(id, &mut held);
+        self.agenda.new_monitors.note(&node.kind);
         if !matches!(
             node.kind,
             SourceKind::Listener(_) | SourceKind::OnEnd(_) | SourceKind::OnMeter(_)

@@ -50,7 +50,8 @@ impl Feeder {
         self.wish(engine);
         self.builder.collect(|voice| engine.forget(voice));
         self.builder.tend(engine.now(), engine.problems_mut());
-        self.builder.notices(is_frame).fold(false, |any, notice| engine.notice(notice) | any)
+        let meters = is_frame.then(|| self.builder.meters()).flatten();
+        self.builder.notices().chain(meters).fold(false, |any, notice| engine.notice(notice) | any)
     }
 
     pub fn loaded(&mut self, reply: Reply, engine: &mut Engine) {

@@ -81,7 +81,7 @@ impl Offline {
     pub fn prepare(&mut self, channels: Channels) {
         self.mixer.fill(channels);
         self.assets.changed(false).iter().for_each(|file| self.builder.reload(file));
-        self.serve(self.now());
+        serve(&mut self.builder, &self.assets, self.engine.now(), self.engine.problems_mut());
     }
 
     /// The bytes that decoded recordings take.
@@ -93,15 +93,12 @@ impl Offline {
     pub fn advance(&mut self, end: Time, app: &mut dyn App, ear: Ear) {
         while self.now() < end {
             let now = self.now();
-            let is_frame = self.frames.next() == now;
             if now.samples().is_multiple_of(STEP) {
-                self.builder.tend(now, self.engine.problems_mut());
-                self.serve(now);
+                self.tend(now);
+                self.builder.notices().for_each(|notice| _ = self.engine.notice(notice));
             }
-            if is_frame || now.samples().is_multiple_of(STEP) {
-                self.builder.notices(is_frame).for_each(|notice| _ = self.engine.notice(notice));
-            }
-            if is_frame {
+            if self.frames.next() == now {
+                self.builder.meters().into_iter().for_each(|notice| _ = self.engine.notice(notice));
                 self.push(Outside::Frame);
                 self.run_until(now.next(), app);
                 self.stage_frame(now);
@@ -167,8 +164,14 @@ impl Offline {
         }
     }
 
-    fn serve(&mut self, now: Time) {
-        serve(&mut self.builder, &self.assets, now, self.engine.problems_mut());
+    /// Gives each stream all that it will need next, a piece at a time.
+    fn tend(&mut self, now: Time) {
+        loop {
+            self.builder.tend(now, self.engine.problems_mut());
+            if !serve(&mut self.builder, &self.assets, now, self.engine.problems_mut()) {
+                break;
+            }
+        }
     }
 
     /// Mixes up to the present, never past a command that has not fitted in the queue.
@@ -204,10 +207,13 @@ impl Offline {
     }
 }
 
-/// Does all the work on files that the builder has.
+/// Does all the work on files that the builder has, and says whether there was any.
 #[inline]
-fn serve(builder: &mut Builder, assets: &Assets, now: Time, problems: &mut Problems) {
+fn serve(builder: &mut Builder, assets: &Assets, now: Time, problems: &mut Problems) -> bool {
+    let mut any = false;
     while let Some(request) = builder.next_request() {
         builder.loaded(request.run(&|asset| assets.open(asset)), now, problems);
+        any = true;
     }
+    any
 }

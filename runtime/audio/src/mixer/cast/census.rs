@@ -14,7 +14,7 @@ pub const PERIOD: u64 = 1024;
 
 impl Seat {
     fn loudness(&mut self, now: u64, world: &World, buses: &[Box<Bus>]) -> f32 {
-        self.voice.loudness(now, world) * buses[place_of(buses, self.voice.bus)].volume()
+        self.voice.loudness(now, world) * buses[place_of(buses, self.voice.outlet.bus)].volume()
     }
 
     /// By priority and then by loudness, but what is silent comes last.
@@ -40,7 +40,8 @@ impl Cast {
         }
         // Its cost for each sample is bounded, however thickly voices start.
         let is_rested = self.counted.is_none_or(|then| now - then >= (mixed + waiting) as u64 / 16);
-        if (std::mem::take(&mut self.wants_census) && is_rested) || is_regular {
+        let is_flooded = mixed > 2 * self.budget;
+        if (std::mem::take(&mut self.wants_census) && (is_rested || is_flooded)) || is_regular {
             let has_heads = world.speakers.is_headphones() || self.heads.any_taken();
             if has_heads || waiting > 0 || mixed > self.budget || self.threshold > 0 {
                 self.choose(now, world, storage);
@@ -109,9 +110,18 @@ impl Cast {
 
 /// Lets go of the closed buses that no voice uses any more.
 fn dismiss_buses(now: u64, Storage { seats, buses, .. }: &mut Storage) {
-    for bus in buses.iter_mut().filter(|bus| bus.is_closed) {
-        if seats.iter().all(|seat| seat.state == State::Over || seat.voice.bus != bus.id) {
-            bus.dismiss(now);
+    if buses.iter().any(|bus| bus.is_closed) {
+        let used = seats
+            .iter()
+            .filter(|seat| seat.state != State::Over)
+            .flat_map(|seat| seat.voice.outlet.buses());
+        for id in used {
+            let place = place_of(buses, id);
+            buses[place].last_used = now;
         }
+        buses
+            .iter_mut()
+            .filter(|bus| bus.is_closed && bus.last_used < now)
+            .for_each(|bus| bus.dismiss(now));
     }
 }

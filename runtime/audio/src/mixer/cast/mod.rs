@@ -48,6 +48,8 @@ pub struct Cast {
     sound: Box<Aligned<[Block; PLANES]>>,
     /// For a voice that is between two buses.
     spare: Box<Sums>,
+    /// Whether any voice has ever had need of lanes.
+    pub has_lanes: bool,
     budget: usize,
     /// How many seats are in each state.
     counts: [usize; 3],
@@ -68,6 +70,7 @@ impl Cast {
             heads: Heads::new(),
             sound: Box::new(Aligned([[0.0; BLOCK]; PLANES])),
             spare: Box::default(),
+            has_lanes: false,
             budget: Hearing::DEFAULT.budget,
             counts: [0; 3],
             is_stale: false,
@@ -102,6 +105,7 @@ impl Cast {
     ) {
         let Storage { seats, mixed, banks, buses, .. } = storage;
         let has_lanes = voice.has_lanes();
+        self.has_lanes |= has_lanes;
         let mut seat = Seat { id, rank: 0, state: State::Waiting, has_lanes, voice };
         self.counts[State::Waiting as usize] += 1;
         seat.weigh(now, world, buses);
@@ -125,7 +129,7 @@ impl Cast {
     }
 
     /// Takes a voice out of the mix, if it is in it.
-    pub fn unseat(&mut self, seat: &mut Seat, state: State, now: u64, banks: &mut [Bank]) {
+    pub fn unseat(&mut self, seat: &mut Seat, state: State, now: u64, banks: &mut Vec<Bank>) {
         if seat.state == State::Mixed {
             seat.voice.leave(now, banks, &mut self.heads);
         }
@@ -148,7 +152,8 @@ impl Cast {
         storage: &mut Storage,
     ) {
         self.review(now, world, storage);
-        let Storage { seats, mixed, banks, buses, spent, .. } = storage;
+        self.sweep(now, storage);
+        let Storage { seats, mixed, banks, buses, .. } = storage;
         if std::mem::take(&mut self.is_stale) {
             mixed.clear();
             mixed.extend(
@@ -157,7 +162,7 @@ impl Cast {
         }
         let (heads, sound) = (&mut self.heads, &mut self.sound.0);
         let desk = &mut Desk { now, span: span.clone(), world, banks, heads, sound };
-        if !desk.banks.is_empty() {
+        if self.has_lanes {
             dispatch!(simd, simd => for &place in &*mixed {
                 if let Seat { has_lanes: true, voice, .. } = &mut seats[place as usize] {
                     voice.steer(simd, desk);
@@ -177,7 +182,7 @@ impl Cast {
                 seats[place].voice.prepare(simd);
             }
             let Some(seat) = voice_at(index.wrapping_sub(AHEAD)).map(|place| &mut seats[place]) else { continue };
-            let bus = place_of(buses, seat.voice.bus);
+            let bus = place_of(buses, seat.voice.outlet.bus);
             if seat.voice.mix_quickly(simd, &span, &mut buses[bus].sums) {
                 continue;
             }
@@ -192,14 +197,12 @@ impl Cast {
                 self.follow(seat, seat.voice.fate, end, banks);
             }
         }
-        if self.is_due_a_sweep(now, span.end) {
-            let over = seats.extract_if(.., |seat| seat.state == State::Over);
-            spent.extend(over.map(|seat| Spent::Voice(seat.id, seat.voice)));
-            (self.counts[State::Over as usize], self.is_stale) = (0, true);
+        if span.end == BLOCK {
+            self.sweep(end, storage);
         }
     }
 
-    fn follow(&mut self, seat: &mut Seat, fate: Fate, now: u64, banks: &mut [Bank]) {
+    fn follow(&mut self, seat: &mut Seat, fate: Fate, now: u64, banks: &mut Vec<Bank>) {
         match fate {
             Fate::Plays => {}
             Fate::Waits => self.unseat(seat, State::Waiting, now, banks),
@@ -207,11 +210,14 @@ impl Cast {
         }
     }
 
-    /// A sweep moves every seat, so among many voices it waits for more to do.
-    fn is_due_a_sweep(&self, now: u64, end: usize) -> bool {
+    /// Sends back the voices that are over. That moves every seat, so among many it waits for more to do.
+    fn sweep(&mut self, now: u64, Storage { seats, spent, .. }: &mut Storage) {
         let over = self.counts[State::Over as usize];
-        let is_time = end == BLOCK && next_block(now).is_multiple_of(census::PERIOD);
-        over > 0 && (64 * over >= self.counts.iter().sum() || is_time)
+        if over > 0 && (64 * over >= seats.len() || now.is_multiple_of(census::PERIOD)) {
+            let over = seats.extract_if(.., |seat| seat.state == State::Over);
+            spent.extend(over.map(|seat| Spent::Voice(seat.id, seat.voice)));
+            (self.counts[State::Over as usize], self.is_stale) = (0, true);
+        }
     }
 }
 
@@ -237,8 +243,8 @@ fn mix_voice<S: Simd>(
     buses: &mut [Box<Bus>],
     spare: &mut Sums,
 ) {
-    let place = place_of(buses, voice.bus);
-    let is_moving = voice.former_bus.is_some();
+    let place = place_of(buses, voice.outlet.bus);
+    let is_moving = voice.outlet.former.is_some();
     if is_moving {
         spare.clear(desk.world.speakers.layout);
     }
@@ -250,11 +256,10 @@ fn mix_voice<S: Simd>(
 
 /// Divides a voice between the bus that it is leaving and its new one.
 #[cold]
-fn share_out(voice: &mut Playing, now: u64, place: usize, buses: &mut [Box<Bus>], sound: &Sums) {
-    let Some((former, fade)) = voice.former_bus else { return };
+fn share_out(voice: &Playing, now: u64, place: usize, buses: &mut [Box<Bus>], sound: &Sums) {
+    let Some((former, fade)) = voice.outlet.former else { return };
     let mut shares = [1.0; BLOCK];
     fade.apply(now, now, &mut shares);
     buses[place_of(buses, former)].sums.add_all(sound, &shares);
     buses[place].sums.add_all(sound, &shares.map(|share| 1.0 - share));
-    voice.former_bus.take_if(|_| now.is_multiple_of(BLOCK as u64) && fade.is_over(now));
 }

@@ -173,10 +173,11 @@ fn an_edge_is_soft_when_the_way_round_another_wall_is_on_its_far_side() {
 
 #[test]
 fn a_floor_or_a_ceiling_closes_the_way_round_even_if_it_stops_less() {
-    let wall = (block([-9.0, 0.0, -0.1], [9.0, 2.5, 0.1]), 0.75);
-    let ceiling = (block([-9.0, 2.5, -9.0], [9.0, 2.7, 9.0]), 0.1);
-    let (open, closed) = (Walls::new([wall.clone()]), Walls::new([wall, ceiling, (ground(), 0.1)]));
-    for y in [0.0, 0.2, 2.3, 2.5] {
+    let wall = (block([-9.0, 4.0, -0.1], [9.0, 6.5, 0.1]), 0.75);
+    let floor = (placed(Form::Ground { width: 100.0, depth: 100.0 }, 4.0 * Vec3::Y), 0.1);
+    let ceiling = (block([-9.0, 6.5, -9.0], [9.0, 6.7, 9.0]), 0.1);
+    let (open, closed) = (Walls::new([wall.clone()]), Walls::new([wall, ceiling, floor]));
+    for y in [4.0, 4.2, 6.3, 6.5] {
         assert!(across(&open, 0.0, y) > 0.9);
         assert_near(across(&closed, 0.0, y), 0.25, 1e-3);
     }
@@ -231,4 +232,21 @@ fn the_order_of_the_walls_changes_no_bit() {
             assert_eq!(first.clearness(a, b).to_bits(), shuffled.clearness(a, b).to_bits());
         }
     }
+}
+
+#[test]
+fn no_sound_passes_under_a_wall_that_stands_on_a_ground_that_is_not_there() {
+    let wall = walls(0.95, [block([-20.0, 0.0, -5.15], [20.0, 6.0, -4.85])]);
+    for (ears, source) in [(1.6, 1.6), (1.6, 0.6), (1.6, 0.1), (0.5, 0.5), (0.1, 1.6)] {
+        let clearness = wall.clearness(vec3(0.0, ears, 0.0), vec3(0.0, source, -8.0));
+        assert!((clearness - 0.05).abs() < 1e-4, "{clearness} from {source} m to {ears} m");
+    }
+}
+
+#[test]
+fn the_lower_edge_of_a_hanging_wall_is_soft_over_a_ground() {
+    let sign = block([-9.0, 2.0, -0.1], [9.0, 9.0, 0.1]);
+    let walls = walls(1.0, [sign, block([30.0, 0.0, 0.0], [31.0, 1.0, 1.0])]);
+    let heard = walk(&walls, vec3(0.0, 2.0, -4.0), vec3(0.0, 1.0, 4.0), vec3(0.0, 6.0, 4.0));
+    assert!(heard[0] == 1.0 && heard[500] < 0.05 && largest_step(&heard) < 0.02);
 }
