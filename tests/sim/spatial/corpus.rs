@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use sonorama::prelude::*;
 
-use super::{ffmpeg, rms};
+use super::{decode, ffmpeg, rms};
 
 fn files(folder: &Path) -> Vec<PathBuf> {
     let entries = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
@@ -33,8 +33,7 @@ fn reference(file: &Path) -> Option<(Audio, usize)> {
     let filters = format!(
         "adelay=1000:all=1,apad=pad_dur=1,aformat=flt,pan=7.1|{places},aresample=48000:filter_size=128:cutoff=1"
     );
-    let raw = ffmpeg(file, decoder, &format!("-vn -af {filters} -f f32le"), "-".as_ref())?;
-    let samples: Vec<f32> = raw.as_chunks().0.iter().map(|x| f32::from_le_bytes(*x)).collect();
+    let samples = decode(file, decoder, &format!("-vn -af {filters}"))?;
     Some((Audio::new(samples.as_chunks::<8>().0[48_000..][..length].iter().copied()), length))
 }
 

@@ -128,6 +128,12 @@ fn ffmpeg(
     done.status.success().then_some(done.stdout)
 }
 
+/// The samples that ffmpeg makes of a file, interleaved.
+fn decode(file: &Path, before: &[&str], options: &str) -> Option<Vec<f32>> {
+    let raw = ffmpeg(file, before, &format!("{options} -f f32le"), "-".as_ref())?;
+    Some(raw.as_chunks().0.iter().map(|x| f32::from_le_bytes(*x)).collect())
+}
+
 /// A sine of amplitude 0.5 at some frames of a file.
 fn sine_of(hertz: f64, rate: u32, frames: std::ops::Range<u32>) -> impl Iterator<Item = f32> {
     frames.map(move |n| {

@@ -2,7 +2,7 @@
 
 use sonorama::prelude::*;
 
-use super::{Folder, error, music, shown, sine_of};
+use super::{Folder, decode, error, music, shown, sine_of};
 use crate::support::{assert_near, assert_smooth, joined, problems, step, steps, tone};
 
 /// A short file is kept whole and a long one streams. Each test of a position is run on both.
@@ -183,10 +183,11 @@ fn a_compressed_loop_has_exactly_the_period_of_what_was_encoded() {
     let folder = Folder::new();
     folder.write("a.wav", 48_000, sine_of(440.0, 48_000, 0..48_000));
     for file in ["a.mp3", "a.ogg", "a.opus", "a.m4a", "a.flac", "a.aiff"] {
-        folder.convert("a.wav", "", file);
+        folder.convert("a.wav", "-af pan=mono|c0=c0", file);
         let audio = folder.steps(move |_| scene().with(music(file))).listen(3.0);
         assert_eq!(audio.span(1.0..2.0).channel(0), audio.span(2.0..).channel(0), "{file}");
-        let error = error(audio.span(1.1..1.9).channel(0), sine_of(440.0, 48_000, 4800..48_000));
-        assert!(error < -30.0, "{file}: {error} dB");
+        let decoded = decode(&folder.path(file), &[], "").unwrap();
+        let error = error(audio.span(1.1..1.9).channel(0), decoded[4800..].iter().copied());
+        assert!(error < -50.0, "{file}: {error} dB");
     }
 }

@@ -25,7 +25,7 @@ use crate::space::World;
 /// Mixes the voices of its [`Builder`](crate::Builder) at [`Time::RATE`].
 ///
 /// It never allocates, frees, waits, logs or panics. The output is the same, bit for bit, however it
-/// is divided into calls.
+/// is divided into calls, but for rounding where a queue goes on to a file of another rate.
 pub struct Mixer {
     from_builder: Consumer<Message>,
     to_builder: Producer<Spent>,

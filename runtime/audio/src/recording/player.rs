@@ -135,6 +135,8 @@ impl Player {
             for (plane, out) in out.iter_mut().enumerate() {
                 let block = piece.block(simd, plane, first, step);
                 (span.start..end).for_each(|i| out[i] += block[i]);
+                // A very short last piece ends while the one before it still rings.
+                out[end..span.end].fill(0.0);
             }
         }
         if self.is_paged {

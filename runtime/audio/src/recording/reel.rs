@@ -31,6 +31,7 @@ pub struct Reel {
 }
 
 /// A stretch of a file that is played from end to end.
+#[derive(Clone)]
 struct Part {
     file: Arc<File>,
     /// Its place in the playlist.
@@ -93,6 +94,12 @@ impl Reel {
             parts.pop();
             parts.extend((from > 0).then(|| Part::new(*track, file, 0, from)));
             parts.push(Part::new(*track, file, from, to.max(from + 1)));
+        }
+        // A file of a low rate rings for longest, and may be heard across a very short one.
+        if let Some(lowest) = parts.iter().min_by_key(|part| part.file.rate).cloned() {
+            parts
+                .iter_mut()
+                .for_each(|part| part.reach = lowest.convert(lowest.reach, part).max(part.reach));
         }
         let again = loops.map(|loops| if loops == Loop::All { 0 } else { parts.len() - 1 });
         let is_paged = parts.iter().any(|part| part.file.streams);
@@ -211,8 +218,9 @@ impl Reel {
                 if from < end {
                     let (cut, length) =
                         (Cut { file: file.id, from, to }, fixed(to.min(end) - from));
-                    let (reach, is_last) = (*reach, next.is_none());
-                    return Some(Sighting { file, cut, position, length, reach, is_last });
+                    let is_last =
+                        to >= end && self.is_over(Place { position: fixed(end), ..place });
+                    return Some(Sighting { file, cut, position, length, reach: *reach, is_last });
                 }
             }
         })

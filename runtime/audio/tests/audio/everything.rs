@@ -139,7 +139,8 @@ fn play(seed: u64, rates: [u32; 4], mut cut: impl FnMut() -> usize) -> Run {
     let rng = &mut Rng::new(seed);
     let mut noise = |length| Vec::from_iter((0..length).map(|_| rng.range(-0.3..0.3)));
     let files = rates.into_iter().zip([(1, 7), (2, 3000), (6, 6000), (1, 600_000)]);
-    let files = files.map(|(rate, (channels, length))| wav(rate, channels, &noise(length))).collect();
+    let files =
+        files.map(|(rate, (channels, length))| wav(rate, channels, &noise(length))).collect();
     let mut run = Run { rig: Rig::new(), files, out: Vec::new(), ends: Vec::new() };
     run.rig.mixer.fill(Channels::Of(Output::Surround51));
     let (mut playing, mut now, mut newest_bus) = (Vec::<(VoiceId, Sound)>::new(), 0, 2);
@@ -200,7 +201,8 @@ fn whatever_happens_the_output_and_the_news_are_the_same_however_it_is_divided()
     for (seed, (rates, most)) in (6..12).zip(cases.into_iter().cycle()) {
         let (whole, mut rng) = (play(seed, rates, || SECOND), Rng::new(seed));
         let cut = play(seed, rates, || 1 + rng.below(90));
-        let differ = |(a, b): (&[f32; 6], _)| a.iter().zip(b).any(|(a, b): (_, &f32)| (a - b).abs() > most);
+        let differ =
+            |(a, b): (&[f32; 6], _)| a.iter().zip(b).any(|(a, b): (_, &f32)| (a - b).abs() > most);
         let first = whole.out.iter().zip(&cut.out).position(differ);
         assert_eq!(first.map(|at| (at, whole.out[at], cut.out[at])), None, "seed {seed}");
         assert!(whole.ends == cut.ends, "seed {seed}");

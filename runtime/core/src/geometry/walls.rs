@@ -165,6 +165,7 @@ impl Walls {
 
 /// The plane Y = 0. It sinks away under an end that goes below it, so that nothing jumps.
 fn ground_under([from, to]: [Vec3; 2]) -> Face {
-    let level = 2.0 * from.y.min(to.y).min(0.0) - ends::CLEAR;
+    let lowest = from.y.min(to.y);
+    let level = (lowest.min(2.0 * lowest) - ends::CLEAR).min(ends::SKIN);
     Face { normal: Vec3::Y, heights: [from.y - level, to.y - level] }
 }
