@@ -61,7 +61,7 @@ impl Hrtf {
     }
 
     /// The share of a point source's power that each order of the bus carries through a
-    /// [`Decoder`], for pink noise from 50 Hz to 16 kHz, averaged over directions. They sum to 1.
+    /// `Decoder`, for pink noise from 50 Hz to 16 kHz, averaged over directions. They sum to 1.
     pub fn order_shares(&self) -> [f32; 4] {
         self.order_shares
     }
