@@ -7,7 +7,7 @@ use sonorama_dsl::tree::Message;
 use sonorama_dsl::{Path, Time};
 
 use crate::Job;
-use crate::trace::{Entry, Trace};
+use crate::trace::{Detail, Entry, Happened, Trace};
 
 /// The present, and all that the families of node write to.
 #[derive(Default)]
@@ -31,6 +31,11 @@ pub(crate) struct Outputs {
 impl Outputs {
     pub fn command(&mut self, action: Action) {
         self.commands.push(Command { time: self.now, action });
+    }
+
+    /// Notes for the trace what the reconciling under way has done to a node.
+    pub fn change(&mut self, kind: Happened, path: &Path, detail: Detail) {
+        self.changes.push(Entry { time: self.now, kind, path: path.clone(), detail });
     }
 
     /// The last messages of the sources that have just been cancelled.

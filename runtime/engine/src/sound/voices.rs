@@ -8,7 +8,7 @@ use super::Setting;
 use super::playing::{Changes, Playing};
 use super::post::Post;
 use crate::outputs::Outputs;
-use crate::trace::{Detail, Entry, Happened};
+use crate::trace::{Detail, Happened};
 
 const FADE_IN: f64 = 0.02;
 const FADE_OUT: f64 = 0.1;
@@ -115,7 +115,7 @@ struct Visit<'a> {
 impl Visit<'_> {
     fn trace(&mut self, kind: Happened, path: &Path, sound: &Sound) {
         let detail = Detail::Sound(sound.voice, sound.files().next().cloned());
-        self.out.changes.push(Entry { time: self.out.now, kind, path: path.clone(), detail });
+        self.out.change(kind, path, detail);
     }
 
     /// A sound's fade by its own word, its group's or the usual. It has none if it says nothing and

@@ -8,7 +8,7 @@ use sonorama_dsl::{Frame, Input, Path, TaskError, Time};
 
 use super::{Interest, Origin, Round, Running, Turn, start};
 use crate::outputs::Outputs;
-use crate::trace::{Detail, Entry, Happened};
+use crate::trace::{Detail, Happened};
 
 #[derive(Default)]
 pub(crate) struct Sources {
@@ -237,8 +237,7 @@ struct Visit<'a> {
 
 impl Visit<'_> {
     fn trace(&mut self, kind: Happened, held: &Held, node: &SourceNode) {
-        let (path, detail) = (held.path.clone(), Detail::Source(node.kind.word()));
-        self.out.changes.push(Entry { time: self.out.now, kind, path, detail });
+        self.out.change(kind, &held.path, Detail::Source(node.kind.word()));
     }
 
     fn stop(&mut self, id: Id, held: &mut Held, last: &SourceNode) {
