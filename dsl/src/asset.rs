@@ -22,6 +22,13 @@ impl Asset {
         Asset { external: true, ..path.as_ref().to_string_lossy().into_owned().into() }
     }
 
+    /// The file at a path from this one's folder.
+    #[doc(hidden)]
+    pub fn beside(&self, relative: &str) -> Asset {
+        let path = std::path::Path::new(self.path()).with_file_name(relative);
+        Asset { external: self.external, ..Asset::external(path) }
+    }
+
     /// The path as the program gave it.
     pub fn path(&self) -> &str {
         self.path.as_str()

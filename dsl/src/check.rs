@@ -40,9 +40,9 @@ impl<T> Rule<T> {
 }
 
 /// Implements [`Checked`] from a list of `field as "attribute": RULE`. After those can come
-/// `field: function`, for a fault that depends on more or has words of its own.
+/// `fields: function`, for a fault that depends on more or has words of its own.
 macro_rules! checks {
-    ($node:ty { $($($field:ident).+ as $attribute:literal: $rule:expr,)* } $($other:ident: $fault:expr)?) => {
+    ($node:ty { $($($field:ident).+ as $attribute:literal: $rule:expr,)* } $($($other:ident),+: $fault:expr)?) => {
         impl $crate::check::Checked for $node {
             #[inline]
             fn fault(&self) -> Option<$crate::check::Fault> {
@@ -58,7 +58,7 @@ macro_rules! checks {
                     mended.$($field).+.clone_from(&last.$($field).+);
                 })*
                 $(if $fault(self).is_some() {
-                    mended.$other.clone_from(&last.$other);
+                    $(mended.$other.clone_from(&last.$other);)+
                 })?
                 mended
             }

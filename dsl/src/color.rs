@@ -2,11 +2,13 @@
 
 use std::fmt;
 
+use bytemuck::{Pod, Zeroable};
 use glam::{Mat3, Vec3, vec3};
 use serde::{Deserialize, Serialize};
 
 /// A colour in sRGB, each channel from 0 to 1.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable, Serialize, Deserialize)]
+#[repr(C)]
 pub struct Color {
     /// Red.
     pub r: f32,

@@ -6,7 +6,7 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use crate::text::Value;
-use crate::{Key, Keys, Modifiers, Time};
+use crate::{Asset, Key, Keys, Modifiers, Ray, Time};
 
 /// One firing of a timer.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -36,6 +36,17 @@ pub struct Frame {
     pub keys: Keys,
     /// Where the pointer last was, in logical pixels from the window's top left.
     pub pointer: Vec2,
+    /// The line of sight under the pointer, in the last scene.
+    pub ray: Ray,
+    /// The pointer buttons that are held.
+    pub buttons: Buttons,
+    /// How far the pointer has moved since the frame before, in logical pixels, to the right and
+    /// down. While it is locked this goes on, with no edge to stop it.
+    pub look: Vec2,
+    /// The notches that the wheel has turned since the frame before.
+    pub wheel: Vec2,
+    /// Whether the scene has [locked](crate::Cursor::Locked) the pointer.
+    pub locked: bool,
     /// The program time that was leaving the speakers at this moment.
     pub heard: Time,
 }
@@ -53,6 +64,8 @@ pub struct Input {
     pub modifiers: Modifiers,
     /// Where the pointer last was, in logical pixels from the window's top left.
     pub pointer: Vec2,
+    /// The line of sight under the pointer, in the last scene.
+    pub ray: Ray,
 }
 
 /// What a person can do to a window.
@@ -67,6 +80,10 @@ pub enum Event {
     Text(String),
     /// The pointer moved here, in logical pixels from the window's top left.
     PointerMove(Vec2),
+    /// The pointer left the window.
+    PointerLeave,
+    /// The locked pointer was moved this far, in logical pixels, to the right and down.
+    Look(Vec2),
     /// A pointer button went down.
     PointerDown(Button),
     /// A pointer button came up, or the window lost focus while it was held.
@@ -77,6 +94,8 @@ pub enum Event {
     Focus(bool),
     /// The window has this size.
     Resize(Viewport),
+    /// A file was dropped on the window. It can be used wherever a scene names one.
+    Drop(Asset),
 }
 
 /// A button of the pointer.
@@ -90,6 +109,23 @@ pub enum Button {
     Forward,
 }
 
+/// A set of pointer buttons.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Buttons(u8);
+
+impl Buttons {
+    /// Whether this one is in it.
+    pub fn contains(self, button: Button) -> bool {
+        self.0 >> button as u8 & 1 == 1
+    }
+}
+
+impl FromIterator<Button> for Buttons {
+    fn from_iter<I: IntoIterator<Item = Button>>(buttons: I) -> Buttons {
+        Buttons(buttons.into_iter().fold(0, |bits, button| bits | 1 << button as u8))
+    }
+}
+
 /// A pointer button going down or coming up.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Click {
@@ -97,6 +133,8 @@ pub struct Click {
     pub button: Button,
     /// Where, in logical pixels from the window's top left.
     pub at: Vec2,
+    /// The line of sight under it.
+    pub ray: Ray,
     /// When it takes effect.
     pub time: Time,
     /// The modifier keys that are held.
@@ -127,6 +165,9 @@ impl fmt::Display for Event {
             Event::KeyUp(key) => write!(f, "{key:?} up"),
             Event::Text(text) => write!(f, "{text:?}"),
             Event::PointerMove(to) => write!(f, "pointer {}", to.text()),
+            Event::PointerLeave => f.write_str("pointer left"),
+            Event::Look(by) => write!(f, "look {}", by.text()),
+            Event::Drop(file) => write!(f, "drop {file}"),
             Event::PointerDown(button) => write!(f, "{button:?} button down"),
             Event::PointerUp(button) => write!(f, "{button:?} button up"),
             Event::Wheel(notches) => write!(f, "wheel {}", notches.text()),

@@ -2,11 +2,11 @@
 
 use std::marker::PhantomData;
 
-use crate::Name;
 use crate::part::holding;
 use crate::time::life::living;
 use crate::transform::placing;
 use crate::tree::Node;
+use crate::{Anchor, Name};
 
 /// A named part of a scene, which carries its shapes and sounds and scopes their names. Make one
 /// with [`group`].
@@ -25,8 +25,15 @@ pub fn group<Msg>(name: impl Into<Name>) -> Group<Msg> {
 
 impl<Msg> Group<Msg> {
     holding!(node);
-    placing!(node.head.transform);
+    placing!(node.head.transform, node.head.flat);
     living!(node.head.life);
+
+    /// Measures its place, and so that of the flat shapes and the sounds in it, from this point of the
+    /// window. The default is its group's anchor, or the top left.
+    pub fn anchor(mut self, anchor: Anchor) -> Group<Msg> {
+        self.node.head.anchor = Some(anchor);
+        self
+    }
 
     /// Makes it take this many seconds to ease to each new place, turn or scale, with its sounds.
     pub fn glide(mut self, seconds: f64) -> Group<Msg> {

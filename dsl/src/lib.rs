@@ -7,11 +7,14 @@ pub mod check;
 pub mod tree;
 
 mod asset;
+mod camera;
 mod color;
+mod column;
 mod cues;
 mod event;
 mod group;
 mod key;
+mod material;
 mod name;
 mod part;
 mod path;
@@ -25,21 +28,34 @@ mod source;
 mod text;
 mod time;
 mod transform;
+mod window;
 
 /// Every value that a program may write or receive.
 pub mod values {
     pub use crate::asset::Asset;
+    pub use crate::camera::{Camera, Ray, camera};
     pub use crate::color::Color;
+    pub use crate::column::{Column, Row};
     pub use crate::cues::{Cue, Cues};
-    pub use crate::event::{Button, Click, Event, Frame, Input, Tick, Viewport};
+    pub use crate::event::{Button, Buttons, Click, Event, Frame, Input, Tick, Viewport};
     pub use crate::group::{Group, group};
     pub use crate::key::{Key, Keys, Modifiers};
+    pub use crate::material::{Material, Numbers, Shader, material, wgsl};
     pub use crate::name::{Name, NameNumber};
     pub use crate::part::Part;
     pub use crate::rng::Rng;
     pub use crate::scene::{Scene, scene};
-    pub use crate::settings::{Sky, Sun, sky, sun};
-    pub use crate::shape::{Shape, cone, cuboid, cylinder, ground, line, roof, sphere};
+    pub use crate::settings::{Sky, Sun, ToneMap, sky, sun};
+    pub use crate::shape::Shape;
+    pub use crate::shape::bulk::{Scale, instances, mesh, path, points};
+    pub use crate::shape::flat::{Anchor, circle, image, inset, polygon, rect, stroke};
+    pub use crate::shape::form::{
+        capsule, cone, cuboid, cylinder, ground, line, roof, sphere, torus,
+    };
+    pub use crate::shape::light::{Light, point_light, spot_light};
+    pub use crate::shape::look::{Finish, sprite};
+    pub use crate::shape::model::{Animation, Clip, clip, model};
+    pub use crate::shape::words::{Align, label, text};
     pub use crate::signal::{
         IntoNote, Signal, adsr, decay, elapsed, impulse, noise, note, phasor, saw, seeded_noise,
         sine, square, triangle,
@@ -55,7 +71,7 @@ pub mod values {
     pub use crate::source::acts::{preload, quit};
     pub use crate::source::chains::{End, chain, sequence};
     pub use crate::source::listeners::{
-        on_focus, on_frame, on_input, on_key, on_key_down, on_key_up, on_pointer_down,
+        on_drop, on_focus, on_frame, on_input, on_key, on_key_down, on_key_up, on_pointer_down,
         on_pointer_move, on_pointer_up, on_resize, on_text, on_wheel,
     };
     pub use crate::source::monitors::{Loading, Meter, on_bus_meter, on_end, on_load, on_meter};
@@ -70,7 +86,8 @@ pub mod values {
     pub use crate::time::interval::{Interval, bars, beats, frames, samples};
     pub use crate::time::ramp::{Blend, Ease, Ramp, ramp};
     pub use crate::time::tempo::{Tempo, tempo};
-    pub use crate::transform::{IntoScale, IntoTurn};
+    pub use crate::transform::{IntoPlace, IntoScale, IntoTurn};
+    pub use crate::window::{Cursor, Window, window};
     pub use glam::{Quat, Vec2, Vec3, vec2, vec3};
 }
 

@@ -1,13 +1,13 @@
 //! What a scene or a group can hold.
 
 use crate::tree::{Node, SourceKind};
-use crate::{Bus, Group, Room, Shape, Sound, Source};
+use crate::{Bus, Group, Light, Room, Shape, Sound, Source};
 
-/// Anything that `with` takes: a [`Shape`], a [`Sound`], a [`Bus`], a [`Room`], a [`Source`], a
-/// [`Group`], or an `Option` of one.
+/// Anything that `with` takes: a [`Shape`], a [`Light`], a [`Sound`], a [`Bus`], a [`Room`], a
+/// [`Source`], a [`Group`], or an `Option` of one.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be part of a scene whose messages are `{Msg}`",
-    note = "`with` takes a shape, a sound, a bus, a room, a timer, an input, a group, or an `Option` of one",
+    note = "`with` takes a shape, a light, a sound, a bus, a room, a timer, an input, a group, or an `Option` of one",
     note = "use `with_all` for a list or an iterator, and `map` for a group with other messages"
 )]
 pub trait Part<Msg> {
@@ -22,15 +22,30 @@ pub trait Part<Msg> {
 impl<Msg> Part<Msg> for Shape {
     #[inline]
     fn add_to(self, node: &mut Node) {
-        node.has_glides |= self.glide.is_some();
-        match self.lasting {
-            Some(_) => node.open().for_life(true).shapes.push(self),
-            None => node.open().add_shape(self),
+        if self.extras.is_none() && self.form.is_solid() {
+            node.open().shapes.push(self)
+        } else {
+            add_rare(self, node)
         }
     }
 
     fn reserve(node: &mut Node, count: usize) {
         node.open().shapes.reserve(count);
+    }
+}
+
+#[inline(never)]
+fn add_rare(shape: Shape, node: &mut Node) {
+    node.has_glides |= shape.extras().glide.is_some();
+    match shape.extras().lasting {
+        Some(_) => node.open().for_life(true).shapes.push(shape),
+        None => node.open().add_shape(shape),
+    }
+}
+
+impl<Msg> Part<Msg> for Light {
+    fn add_to(self, node: &mut Node) {
+        add_rare(self.0, node);
     }
 }
 
@@ -93,7 +108,8 @@ impl<Msg, P: Part<Msg>> Part<Msg> for Option<P> {
 /// The methods that scenes and groups share, for a builder that keeps a [`Node`] at this field.
 macro_rules! holding {
     ($($field:ident).+) => {
-        /// Adds a shape, a sound, a bus, a room, a timer, an input or a group, or an `Option` of one.
+        /// Adds a shape, a light, a sound, a bus, a room, a timer, an input or a group, or an `Option`
+        /// of one.
         #[inline]
         pub fn with(mut self, part: impl $crate::Part<Msg>) -> Self {
             part.add_to(&mut self.$($field).+);

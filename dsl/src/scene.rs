@@ -3,11 +3,12 @@
 use std::fmt;
 use std::marker::PhantomData;
 
-use glam::Vec3;
+use glam::{Vec3, vec2};
 
+use crate::camera::aiming;
 use crate::part::holding;
-use crate::tree::{Gaze, Node, Pose, Settings, Tree};
-use crate::{Asset, IntoTurn, Name, Output, SceneText, Sky, Sun};
+use crate::tree::{Node, Pose, Settings, Tree};
+use crate::{Asset, Camera, IntoTurn, Name, Output, SceneText, Sky, Sun, ToneMap, Window};
 
 /// All that is seen, heard and waited for at one moment. Make one with [`scene`].
 ///
@@ -27,28 +28,11 @@ pub fn scene<Msg>() -> Scene<Msg> {
 impl<Msg> Scene<Msg> {
     holding!(tree.root);
 
-    /// Puts the camera here, in metres. The default is the origin.
-    pub fn eye(mut self, position: impl Into<Vec3>) -> Self {
-        self.tree.settings.eye = position.into();
-        self
-    }
+    aiming!(tree.settings.camera);
 
-    /// Points the camera, in radians. `aim(0.0, 0.0)`, the default, looks along −Z with +X on the
-    /// right. Positive yaw turns left, and positive pitch looks up.
-    pub fn aim(mut self, yaw: f32, pitch: f32) -> Self {
-        self.tree.settings.gaze = Gaze::Aim(yaw, pitch);
-        self
-    }
-
-    /// Points the camera at a place, instead of by [`aim`](Self::aim).
-    pub fn look_at(mut self, target: impl Into<Vec3>) -> Self {
-        self.tree.settings.gaze = Gaze::At(target.into());
-        self
-    }
-
-    /// The angle from the bottom of the picture to its top: 0.001 to 3.1 radians, by default π/3.
-    pub fn lens(mut self, radians: f32) -> Self {
-        self.tree.settings.lens = radians;
+    /// Takes the picture with this camera, or that of a controller, in place of `eye`, `aim` and `lens`.
+    pub fn camera(mut self, camera: impl Into<Camera>) -> Self {
+        self.tree.settings.camera = camera.into();
         self
     }
 
@@ -122,6 +106,46 @@ impl<Msg> Scene<Msg> {
     /// default camera.
     pub fn sun(mut self, sun: Sun) -> Self {
         self.tree.settings.sun = sun;
+        self
+    }
+
+    /// A multiple of the soft light that comes from all around: 0 to 100, by default 1. Lower it, and
+    /// the sun's strength, for a night that lamps light.
+    pub fn ambient(mut self, multiple: f32) -> Self {
+        self.tree.settings.ambient = multiple;
+        self
+    }
+
+    /// A multiple of all light before it is tone mapped: 0 to 100, by default 1. The background, and
+    /// shapes that are unlit or flat, keep their colours.
+    pub fn exposure(mut self, multiple: f32) -> Self {
+        self.tree.settings.exposure = multiple;
+        self
+    }
+
+    /// How light that is brighter than white is shown. The default is [`ToneMap::Faithful`].
+    pub fn tone_map(mut self, tone_map: ToneMap) -> Self {
+        self.tree.settings.tone_map = tone_map;
+        self
+    }
+
+    /// Whether edges are smoothed by four samples to a pixel, as they are by default.
+    pub fn antialias(mut self, antialias: bool) -> Self {
+        self.tree.settings.antialias = antialias;
+        self
+    }
+
+    /// Scales the scene's pixels so that a rectangle of this size just fits the window, in its middle.
+    /// Flat shapes, their sounds and the pointer are then measured from its top left, in those pixels.
+    /// Anchors stay on the window's own edges.
+    pub fn canvas(mut self, width: f32, height: f32) -> Self {
+        self.tree.settings.canvas = Some(vec2(width, height));
+        self
+    }
+
+    /// Sets the window's title, size, cursor and frame rate, for as long as scenes say so.
+    pub fn window(mut self, window: Window) -> Self {
+        self.tree.settings.window = window;
         self
     }
 

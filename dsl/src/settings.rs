@@ -1,34 +1,43 @@
-//! What a scene has one of: a camera, a listener and what it hears through, a sky and a sun.
+//! What a scene has one of: a camera, a listener and what it hears through, a sky, a sun and a window.
 
-use glam::{EulerRot, Quat, Vec3, vec3};
+use glam::{Quat, Vec2, Vec3, vec3};
 use serde::{Deserialize, Serialize};
 
-use crate::Color;
+use crate::camera::{GAZE, LENS};
 use crate::check::{COLOR, METRES, MULTIPLE, Rule, TURN, VECTOR, checks, near, shows};
 use crate::sound::hearing::{self, Hearing};
 use crate::text::Line;
+use crate::{Camera, Color, Window, camera, window};
 
 /// The settings of a scene. [`Scene`](crate::Scene)'s methods describe each.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[allow(missing_docs)]
 pub struct Settings {
-    pub eye: Vec3,
-    pub gaze: Gaze,
-    pub lens: f32,
+    pub camera: Camera,
     pub ears: Option<Pose>,
     pub hearing: Hearing,
     pub background: Sky,
     pub fog: Option<f32>,
     pub sun: Sun,
+    pub ambient: f32,
+    pub exposure: f32,
+    pub tone_map: ToneMap,
+    pub antialias: bool,
+    pub canvas: Option<Vec2>,
+    pub window: Window,
 }
 
-/// Which way the camera looks.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Gaze {
-    /// A yaw and a pitch, in radians.
-    Aim(f32, f32),
-    /// Towards a point in the world.
-    At(Vec3),
+/// How light that is brighter than white is shown.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum ToneMap {
+    /// Colours up to white are exact. A brighter one keeps its hue, and pales towards white the
+    /// brighter it is. This is the default.
+    Faithful,
+    /// The curve of a film, with more contrast and a long shoulder, so that detail shows in light that
+    /// is several times white.
+    Filmic,
+    /// Each channel stops at 1.
+    Clip,
 }
 
 /// A head in the world. Before its turn it faces −Z, with +X on its right.
@@ -101,9 +110,7 @@ impl Sun {
 impl Settings {
     /// Those of a scene that sets nothing.
     pub const DEFAULT: Settings = Settings {
-        eye: Vec3::ZERO,
-        gaze: Gaze::Aim(0.0, 0.0),
-        lens: std::f32::consts::FRAC_PI_3,
+        camera: camera(),
         ears: None,
         hearing: Hearing::DEFAULT,
         background: sky(Color::hex(0x4a8fe0), Color::hex(0xd6e8f5)),
@@ -114,35 +121,23 @@ impl Settings {
             strength: 1.0,
             shadows: true,
         },
+        ambient: 1.0,
+        exposure: 1.0,
+        tone_map: ToneMap::Faithful,
+        antialias: true,
+        canvas: None,
+        window: window(),
     };
-
-    /// Where the picture is taken from. It never rolls.
-    pub fn camera(&self) -> Pose {
-        let (yaw, pitch) = match self.gaze {
-            Gaze::Aim(yaw, pitch) => (yaw, pitch),
-            Gaze::At(target) => {
-                // Looking straight up or down has no yaw of its own. This way round it comes out
-                // as `atan2(+0, +0)`, which is 0.
-                let back = self.eye - target + Vec3::ZERO;
-                (back.x.atan2(back.z), -back.y.atan2(back.x.hypot(back.z)))
-            }
-        };
-        Pose { at: self.eye, turn: Quat::from_euler(EulerRot::YXZ, yaw, pitch, 0.0) }
-    }
 
     /// Where sounds are heard from.
     pub fn listener(&self) -> Pose {
-        self.ears.map_or_else(|| self.camera(), |ears| Pose { turn: ears.turn.normalize(), ..ears })
+        let own = |ears: Pose| Pose { turn: ears.turn.normalize(), ..ears };
+        self.ears.map_or_else(|| self.camera.pose(), own)
     }
 
     pub(crate) fn describe(&self, line: &mut Line) {
         let usual = Settings::DEFAULT;
-        line.unless("eye", self.eye, usual.eye);
-        match self.gaze {
-            Gaze::Aim(yaw, pitch) => line.unless("aim", [yaw, pitch], [0.0; 2]),
-            Gaze::At(target) => line.add("look_at", target),
-        };
-        line.unless("lens", self.lens, usual.lens);
+        self.camera.describe(line);
         if let Some(ears) = self.ears {
             line.add("ears", ears.at).unless("ears.turn", ears.turn, Quat::IDENTITY);
         }
@@ -154,19 +149,14 @@ impl Settings {
         line.some("fog", self.fog).unless("sun", self.sun.direction, usual.sun.direction);
         line.unless("sun.paint", self.sun.paint, usual.sun.paint);
         line.unless("sun.strength", self.sun.strength, usual.sun.strength);
-        line.flag("no-shadows", !self.sun.shadows);
+        line.flag("no-shadows", !self.sun.shadows).unless("ambient", self.ambient, 1.0);
+        line.unless("exposure", self.exposure, 1.0);
+        line.named("tone_map", Some(self.tone_map).filter(|it| *it != usual.tone_map));
+        line.flag("no-antialias", !self.antialias).some("canvas", self.canvas);
+        self.window.describe(line);
     }
 }
 
-const GAZE: Rule<Gaze> = Rule {
-    holds: |gaze| match *gaze {
-        Gaze::Aim(yaw, pitch) => near(&vec3(yaw, pitch, 0.0)),
-        Gaze::At(target) => near(&target),
-    },
-    need: VECTOR.need,
-};
-const LENS: Rule<f32> =
-    Rule { holds: |lens| (0.001..=3.1).contains(lens), need: "0.001 to 3.1 radians" };
 const EARS: Rule<Option<Pose>> = Rule {
     holds: |ears| ears.is_none_or(|ears| near(&ears.at) && (TURN.holds)(&ears.turn)),
     need: "a position within ±1e9 and a rotation, not NaN",
@@ -179,11 +169,15 @@ const DIRECTION: Rule<Vec3> = Rule {
     holds: |direction| near(direction) && direction.length() > 1e-9,
     need: "a direction, not zero or NaN",
 };
+const CANVAS: Rule<Option<Vec2>> = Rule {
+    holds: |size| size.iter().flat_map(Vec2::to_array).all(|side| (METRES.holds)(&side)),
+    need: "0.001 to 1e9 each way",
+};
 
 checks!(Settings {
-    eye as "eye": VECTOR,
-    gaze as "aim or look_at": GAZE,
-    lens as "lens": LENS,
+    camera.eye as "eye": VECTOR,
+    camera.gaze as "aim or look_at": GAZE,
+    camera.lens as "lens": LENS,
     ears as "ears": EARS,
     hearing.output as "output": hearing::OUTPUT,
     hearing.volume as "volume": MULTIPLE,
@@ -194,28 +188,9 @@ checks!(Settings {
     sun.direction as "sun": DIRECTION,
     sun.paint as "sun's paint": COLOR,
     sun.strength as "sun's strength": MULTIPLE,
+    ambient as "ambient": MULTIPLE,
+    exposure as "exposure": MULTIPLE,
+    canvas as "canvas": CANVAS,
+    window.size as "window's size": crate::window::SIZE,
+    window.frame_rate as "frame_rate": crate::window::FRAME_RATE,
 });
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn facing(gaze: Gaze) -> Quat {
-        Settings { gaze, ..Settings::DEFAULT }.camera().turn
-    }
-
-    #[test]
-    fn positive_yaw_turns_left_and_positive_pitch_looks_up() {
-        let quarter = std::f32::consts::FRAC_PI_2;
-        assert!((facing(Gaze::Aim(quarter, 0.0)) * Vec3::NEG_Z).abs_diff_eq(Vec3::NEG_X, 1e-6));
-        assert!((facing(Gaze::Aim(0.0, quarter)) * Vec3::NEG_Z).abs_diff_eq(Vec3::Y, 1e-6));
-    }
-
-    #[test]
-    fn look_at_faces_its_target_and_straight_down_keeps_x_on_the_right() {
-        let target = vec3(3.0, -2.0, 5.0);
-        assert!((facing(Gaze::At(target)) * Vec3::NEG_Z).abs_diff_eq(target.normalize(), 1e-6));
-        assert!((facing(Gaze::At(Vec3::NEG_Y)) * Vec3::X).abs_diff_eq(Vec3::X, 1e-6));
-        assert_eq!(facing(Gaze::At(Vec3::ZERO)), Quat::IDENTITY);
-    }
-}

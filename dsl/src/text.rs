@@ -10,7 +10,8 @@ use crate::{Asset, Color, Name, Path};
 /// A scene as text: one node a line, indented by group, with defaults left out and numbers rounded
 /// to three decimals. Turns are written as yaw, pitch and roll, in radians.
 ///
-/// Named nodes are sorted, so their order in `view` does not show.
+/// Named nodes are sorted, so their order in `view` does not show, but for flat shapes, whose order is
+/// that of their drawing.
 #[derive(Clone, PartialEq, Eq)]
 pub struct SceneText {
     rows: Vec<Row>,
@@ -64,9 +65,14 @@ impl SceneText {
         };
         let (all, none) =
             (|| [lists].into_iter().chain(lists.timed.as_deref()), Fittings::default());
-        let Fittings { buses, rooms, solids } = lists.fittings.as_deref().unwrap_or(&none);
-        let hidden = solids.iter().filter(|solid| solid.hidden);
-        for shape in sorted(all().flat_map(|it| &it.shapes).chain(hidden), |it| it.name.as_ref()) {
+        let Fittings { buses, rooms, solids, flats, lights } =
+            lists.fittings.as_deref().unwrap_or(&none);
+        let hidden = solids.iter().filter(|solid| solid.extras().hidden);
+        let [shapes, lights] = [
+            sorted(all().flat_map(|it| &it.shapes).chain(hidden), |it| it.name.as_ref()),
+            sorted(lights, |it| it.name.as_ref()),
+        ];
+        for shape in shapes.into_iter().chain(lights).chain(flats) {
             self.rows.push(row(shape.name.as_ref(), shape.describe()));
         }
         for room in sorted(rooms, |room| Some(&room.name)) {
@@ -92,7 +98,8 @@ impl SceneText {
 
 impl Head {
     fn describe(&self, line: &mut Line) {
-        self.transform.describe(line);
+        self.transform.describe(self.flat, line);
+        line.named("anchor", self.anchor);
         line.some("fade", self.fade).some("glide", self.glide).flag("paused", self.paused);
         self.tempo.iter().for_each(|tempo| tempo.describe(line));
         self.life.describe(line);
@@ -147,6 +154,14 @@ impl Line {
     pub fn some(&mut self, attribute: &str, value: Option<impl Value>) -> &mut Line {
         match value {
             Some(value) => self.add(attribute, value),
+            None => self,
+        }
+    }
+
+    /// Adds a value as Rust would write it, if there is one.
+    pub fn named(&mut self, attribute: &str, value: Option<impl fmt::Debug>) -> &mut Line {
+        match value {
+            Some(value) => self.word(format_args!("{attribute}={value:?}")),
             None => self,
         }
     }

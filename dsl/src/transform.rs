@@ -1,6 +1,6 @@
 //! Where a node is, in the group that holds it.
 
-use glam::{Affine3A, Quat, Vec3};
+use glam::{Affine3A, Quat, Vec2, Vec3, Vec3Swizzles, vec3};
 use serde::{Deserialize, Serialize};
 
 use crate::Blend;
@@ -28,7 +28,12 @@ impl Transform {
         Affine3A::from_scale_rotation_translation(self.scale, self.turn.normalize(), self.at)
     }
 
-    pub(crate) fn describe(&self, line: &mut Line) {
+    pub(crate) fn describe(&self, is_flat: bool, line: &mut Line) {
+        if is_flat && self.at.y == 0.0 {
+            line.unless("at", self.at.xz(), Vec2::ZERO).unless("turn", self.turn, Quat::IDENTITY);
+            line.unless("scale", self.scale.xz(), Vec2::ONE);
+            return;
+        }
         line.unless("at", self.at, Vec3::ZERO);
         line.unless("turn", self.turn, Quat::IDENTITY);
         line.unless("scale", self.scale, Vec3::ONE);
@@ -40,6 +45,35 @@ impl Blend for Transform {
         let (at, scale) = (self.at, self.scale).blend((other.at, other.scale), t);
         Transform { at, turn: self.turn.blend(other.turn, t), scale }
     }
+}
+
+/// What `at` takes: three numbers, which are metres in the world, or two, which are pixels on the
+/// window, to the right and down.
+pub trait IntoPlace {
+    /// Whether it is on the window.
+    #[doc(hidden)]
+    const FLAT: bool;
+
+    /// The position. Pixels lie along X and Z.
+    fn into_place(self) -> Vec3;
+}
+
+macro_rules! places {
+    ($($($place:ty),*: $flat:literal, $convert:expr;)*) => {
+        $($(impl IntoPlace for $place {
+            const FLAT: bool = $flat;
+
+            #[inline]
+            fn into_place(self) -> Vec3 {
+                $convert(self.into())
+            }
+        })*)*
+    };
+}
+
+places! {
+    Vec3, glam::Vec3A, [f32; 3], (f32, f32, f32): false, |metres| metres;
+    Vec2, [f32; 2], (f32, f32): true, |pixels: Vec2| vec3(pixels.x, 0.0, pixels.y);
 }
 
 /// What `turn` takes: a [`Quat`], or a yaw in radians, positive to the left.
@@ -62,7 +96,7 @@ impl IntoTurn for f32 {
     }
 }
 
-/// What `scale` takes: one multiple, or one for each axis.
+/// What `scale` takes: one multiple, one for each axis, or two for a flat thing.
 pub trait IntoScale {
     /// The multiple for each axis.
     fn into_scale(self) -> Vec3;
@@ -82,6 +116,20 @@ impl IntoScale for [f32; 3] {
     }
 }
 
+impl IntoScale for [f32; 2] {
+    #[inline]
+    fn into_scale(self) -> Vec3 {
+        vec3(self[0], 1.0, self[1])
+    }
+}
+
+impl IntoScale for Vec2 {
+    #[inline]
+    fn into_scale(self) -> Vec3 {
+        self.to_array().into_scale()
+    }
+}
+
 impl IntoScale for Vec3 {
     #[inline]
     fn into_scale(self) -> Vec3 {
@@ -89,17 +137,21 @@ impl IntoScale for Vec3 {
     }
 }
 
-/// The methods `at`, `turn` and `scale`, for a builder that keeps a [`Transform`] at this field.
+/// The methods `at`, `turn` and `scale`, for a builder that keeps a [`Transform`] at this field,
+/// and perhaps at a second whether it was placed on the window.
 macro_rules! placing {
-    ($($field:ident).+) => {
-        /// Puts its origin here, in metres from its group's. The default is `[0.0, 0.0, 0.0]`.
+    ($($field:ident).+ $(, $($flat:ident).+)?) => {
+        /// Puts its origin here, from its group's: three numbers in metres, or two in pixels for what
+        /// is flat. The default is zero.
         #[inline]
-        pub fn at(mut self, position: impl Into<glam::Vec3>) -> Self {
-            self.$($field).+.at = position.into();
+        pub fn at<P: $crate::IntoPlace>(mut self, position: P) -> Self {
+            self.$($field).+.at = position.into_place();
+            $(self.$($flat).+ = P::FLAT;)?
             self
         }
 
-        /// Turns it about its origin, by a quaternion or by a yaw in radians (positive is left).
+        /// Turns it about its origin, by a quaternion or by a yaw in radians (positive is left). On
+        /// the window a positive yaw is anticlockwise.
         #[inline]
         pub fn turn(mut self, turn: impl $crate::IntoTurn) -> Self {
             self.$($field).+.turn = turn.into_turn();

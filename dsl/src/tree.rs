@@ -7,10 +7,19 @@ use std::sync::Arc;
 use crate::check::{Checked, FADE, Fault, TURN, VECTOR, checks};
 use crate::time::life::LIFE;
 use crate::time::tempo::TEMPO;
-use crate::{Bus, Name, Room, Shape, Sound, Tempo};
+use crate::{Anchor, Bus, Name, Room, Shape, Sound, Tempo};
 
-pub use crate::settings::{Gaze, Pose, Settings};
-pub use crate::shape::Form;
+pub use crate::camera::{Gaze, Lens};
+pub use crate::column::{AnyColumn, Rows, Scalar};
+pub use crate::material::{Arguments, Inline};
+pub use crate::settings::{Pose, Settings};
+pub use crate::shape::bulk::{Copies, Knots, Scales};
+pub use crate::shape::flat::{Page, Sheet};
+pub use crate::shape::form::Form;
+pub use crate::shape::look::Look;
+pub use crate::shape::model::Moment as ClipMoment;
+pub use crate::shape::words::Words;
+pub use crate::shape::{Content, Extras};
 pub use crate::signal::op;
 pub use crate::sound::bus::Effects;
 pub use crate::sound::hearing::Hearing;
@@ -69,6 +78,12 @@ pub struct Head {
     pub name: Name,
     /// Carries all that is inside.
     pub transform: Transform,
+    /// Whether it was placed by two numbers, and so is on the window.
+    pub flat: bool,
+    /// The point of the window that it is measured from.
+    pub anchor: Option<Anchor>,
+    /// How many flat shapes came before it in its group. Those are drawn under its own.
+    pub flats_before: u32,
     /// Seconds, for what is inside and has no fade of its own.
     pub fade: Option<f64>,
     /// Seconds to ease to a new transform.
@@ -106,7 +121,7 @@ pub struct Lists {
     pub timed: Option<Box<Lists>>,
 }
 
-/// What shapes a group's sound, without being one.
+/// The rarer families of a group.
 #[derive(Clone, Default)]
 #[allow(missing_docs)]
 pub struct Fittings {
@@ -114,23 +129,24 @@ pub struct Fittings {
     pub rooms: Vec<Room>,
     /// The shapes that block sound or are hidden. The engine reads these, and no others.
     pub solids: Vec<Shape>,
+    /// The shapes on the window, in the order in which they are drawn.
+    pub flats: Vec<Shape>,
+    pub lights: Vec<Shape>,
 }
 
 impl Lists {
     /// Puts a shape where the renderer and the engine will find it, if they are to.
-    #[inline]
     pub fn add_shape(&mut self, shape: Shape) {
-        if shape.hidden || shape.blocks != 0.0 {
-            self.add_solid(shape)
-        } else {
-            self.shapes.push(shape)
+        let Extras { hidden, blocks, .. } = *shape.extras();
+        if hidden || blocks != 0.0 {
+            self.fittings.get_or_insert_default().solids.push(shape.clone());
         }
-    }
-
-    #[cold]
-    fn add_solid(&mut self, shape: Shape) {
-        self.shapes.extend((!shape.hidden).then(|| shape.clone()));
-        self.fittings.get_or_insert_default().solids.push(shape);
+        match shape.form {
+            _ if hidden => {}
+            Form::Light { .. } => self.fittings.get_or_insert_default().lights.push(shape),
+            form if form.is_flat() => self.fittings.get_or_insert_default().flats.push(shape),
+            _ => self.shapes.push(shape),
+        }
     }
 
     /// These lists, or the timed ones.
@@ -152,6 +168,9 @@ impl Node {
         let head = Head {
             name,
             transform: Transform::IDENTITY,
+            flat: false,
+            anchor: None,
+            flats_before: 0,
             fade: None,
             glide: None,
             paused: false,
@@ -243,7 +262,9 @@ impl Node {
             // The engine keeps a copy.
             child.freeze();
         }
-        self.open().for_life(timed).groups.push(child);
+        let lists = self.open();
+        child.head.flats_before = lists.fittings.as_ref().map_or(0, |it| it.flats.len() as u32);
+        lists.for_life(timed).groups.push(child);
     }
 }
 

@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::{Handler, Kind, Source};
 use crate::text::Line;
-use crate::{Click, Event, Frame, Input, Key, Viewport};
+use crate::{Asset, Click, Event, Frame, Input, Key, Viewport};
 
 /// The kind of a source that waits for frames or input. Its handler picks what it wants.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -106,8 +106,11 @@ listeners! {
     on_focus(bool): |input| Event::Focus(focused) => focused;
     /// Sends the window's size, on arrival and whenever it changes.
     on_resize(Viewport): |input| Event::Resize(viewport) => viewport;
+    /// Sends each file that is dropped on the window, for a scene to show or play.
+    on_drop(Asset): |input| Event::Drop(file) => file;
 }
 
 fn click(button: crate::Button, input: &Input) -> Click {
-    Click { button, at: input.pointer, time: input.time, modifiers: input.modifiers }
+    let Input { pointer: at, ray, time, modifiers, .. } = *input;
+    Click { button, at, ray, time, modifiers }
 }

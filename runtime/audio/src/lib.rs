@@ -48,7 +48,7 @@ use rtrb::RingBuffer;
 use sonorama_dsl::Time;
 
 pub use builder::{Builder, Opener, Reply, Request};
-pub use decode::{Bytes, Unplayable};
+pub use decode::{Bytes, Unusable};
 pub use hrtf::Hrtf;
 pub use mixer::{Channels, Mixer, Stretch};
 pub use space::{Arrival, DOWNMIX};

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::Affine3A;
 use sonorama_dsl::tree::{Clock, Lists, Mapper, Message};
-use sonorama_dsl::{Path, Time};
+use sonorama_dsl::{Anchor, Path, Time};
 
 use crate::Id;
 
@@ -17,6 +17,12 @@ pub struct Scope {
     pub path: Path,
     /// From its space to the world's. Every element is within ±1e9.
     pub world: Affine3A,
+    /// Whether it, or a group around it, was placed on the window or anchored to it.
+    pub flat: bool,
+    /// The nearest anchor, its own or that of a group around it.
+    pub anchor: Option<Anchor>,
+    /// The group around it, and its place there: the flat shapes before it, then the groups.
+    pub rank: Option<(Id, [u32; 2])>,
     /// Its fade in seconds, or that of the nearest group around it that has one.
     pub fade: Option<f64>,
     /// It is paused if the group or any around it is.

@@ -82,6 +82,9 @@ impl Default for Scopes {
             id: root,
             path: Path::default(),
             world: Affine3A::IDENTITY,
+            flat: false,
+            anchor: None,
+            rank: None,
             fade: None,
             clock: Clock::DEFAULT,
             route: Route::default(),
@@ -124,6 +127,11 @@ impl Scopes {
         root.route = Route::default().inside(head.mapper.as_ref().filter(|_| V::ROUTES));
         self.gliding = false;
         self.enter(self.root, tree.root.lists(), visitor, problems);
+    }
+
+    /// Makes the next walk visit every group, frozen or not.
+    pub fn thaw(&mut self) {
+        self.scopes.values_mut().for_each(|kept| kept.frozen = None);
     }
 
     /// Moves the last walk on in time, for the guests that are hosted or evicted next.
@@ -208,7 +216,7 @@ impl Scopes {
             match self.pending.0[at] {
                 (child, None) => self.close(child, visitor, problems),
                 (child, Some(index)) => {
-                    if self.place(child, id, &groups[index], V::ROUTES, problems) {
+                    if self.place(child, (id, index), &groups[index], V::ROUTES, problems) {
                         self.enter(child, groups[index].lists(), visitor, problems);
                     }
                 }
@@ -221,7 +229,7 @@ impl Scopes {
     fn place(
         &mut self,
         id: Id,
-        parent: Id,
+        (parent, index): (Id, usize),
         node: &Node,
         routes: bool,
         problems: &mut Problems,
@@ -241,6 +249,7 @@ impl Scopes {
         let [kept, around] = self.scopes.get_disjoint_mut([id, parent]).expect("both are kept");
         let (Kept { scope, glide, frozen }, around) = (kept, &around.scope);
         let before = (scope.world, scope.fade, scope.clock, scope.route.is_direct());
+        let pinned = (scope.flat, scope.anchor);
         if head.too_deep {
             let cause = format!("groups nest over {MAX_DEPTH} deep here, so this one is emptied");
             problems.report(Problem::new(
@@ -266,6 +275,9 @@ impl Scopes {
                 return false;
             }
         }
+        scope.anchor = head.anchor.or(around.anchor);
+        scope.flat = head.flat || around.flat || scope.anchor.is_some();
+        scope.rank = Some((parent, [head.flats_before, index as u32]));
         scope.fade = head.fade.or(around.fade);
         scope.in_frozen = node.frozen().is_some() || around.in_frozen;
         if routes {
@@ -280,7 +292,7 @@ impl Scopes {
         // A `map` is a new closure in each scene, which the sources inside must be given.
         let rerouted = node.has_sources && !(before.3 && scope.route.is_direct());
         let moved = (before.0, before.1, before.2) != (scope.world, scope.fade, scope.clock);
-        !same || moved || rerouted || node.has_glides
+        !same || moved || pinned != (scope.flat, scope.anchor) || rerouted || node.has_glides
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use sonorama_core::{Family, Guest, Id, Keyed, Problems, Scope, Scopes, Table};
-use sonorama_dsl::tree::{Clock, Life, Lists, Moment, Node, SourceNode};
+use sonorama_dsl::tree::{Clock, Fittings, Life, Lists, Moment, Node, SourceNode};
 use sonorama_dsl::{Shape, Sound, Time};
 
 /// Seconds for which a group still carries a guest that has ended, if no fade says.
@@ -76,7 +76,7 @@ trait Timed: Keyed {
 
 impl Timed for Shape {
     fn terms(&self) -> Terms {
-        let life = Life { lasting: self.lasting.map(f64::from), quantise: None };
+        let life = Life { lasting: self.extras().lasting.map(f64::from), quantise: None };
         Terms { life, fade: self.fade.map(f64::from), rings: false, paused: false }
     }
 
@@ -193,8 +193,11 @@ impl Lifetimes {
 impl Stay {
     fn find_audience(&mut self) {
         let Lists { shapes, groups, fittings, .. } = &*self.guest.lists;
-        self.drawn |= !(shapes.is_empty() && groups.is_empty());
-        self.hosted |= shapes.is_empty() || fittings.is_some();
+        let fitted = |any: fn(&Fittings) -> bool| fittings.as_deref().is_some_and(any);
+        let is_shape =
+            !shapes.is_empty() || fitted(|it| !(it.flats.is_empty() && it.lights.is_empty()));
+        self.drawn |= is_shape || !groups.is_empty();
+        self.hosted |= !is_shape || fitted(|it| !it.solids.is_empty());
     }
 
     fn due(&self, time: Time) -> Option<Time> {

@@ -92,7 +92,14 @@ impl Person {
     }
 
     pub fn input(&self, event: Event, time: Time, heard: Time) -> Input {
-        Input { event, time, heard, modifiers: self.keys.modifiers(), pointer: self.pointer }
+        Input {
+            event,
+            time,
+            heard,
+            modifiers: self.keys.modifiers(),
+            pointer: self.pointer,
+            ray: Default::default(),
+        }
     }
 
     /// Updates the state, and gives the event back if it is news.

@@ -116,7 +116,7 @@ impl Run {
     fn new(order: u64) -> Run {
         let slides = Slides(scene::<()>().into_tree());
         let author = Author { order: Rng::new(order), frozen: Vec::new() };
-        Run { engine: Engine::new(&slides), slides, author }
+        Run { engine: Engine::new(&slides, Default::default()), slides, author }
     }
 
     fn show(&mut self, plan: Option<&Plan>) -> Vec<Command> {

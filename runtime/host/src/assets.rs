@@ -1,11 +1,13 @@
 //! Finding, opening and watching a program's files.
 
 use std::collections::HashMap;
+use std::io::Read;
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::SystemTime;
 
-use sonorama_audio::{Bytes, Unplayable};
+use sonorama_audio::Bytes;
+use sonorama_core::{Files, Library, Unusable};
 use sonorama_dsl::Asset;
 
 /// The folders that a program's files are looked for in, in order. Clones share what they know.
@@ -14,6 +16,33 @@ pub(crate) struct Assets {
     folders: Vec<PathBuf>,
     /// Each file that has been asked for: as it was then, and at the last look.
     seen: Arc<Mutex<HashMap<Asset, [Stamp; 2]>>>,
+}
+
+/// The most bytes in an image, a model, a font or a shader.
+const LARGEST: u64 = 1 << 30;
+
+/// The files of a [`Library`], and where it decodes them.
+struct Lent<F>(Assets, F);
+
+type Work = Box<dyn FnOnce() + Send>;
+
+impl<F: Fn(Work) + Send + Sync> Files for Lent<F> {
+    fn read(&self, asset: &Asset) -> Result<Vec<u8>, Unusable> {
+        let (file, mut bytes) = (self.0.open(asset)?, Vec::new());
+        if self.0.stamp(asset).is_some_and(|(.., length)| length > LARGEST) {
+            return Err(Unusable::new("is larger than 1 GiB", "Make it smaller, or split it"));
+        }
+        file.take(LARGEST).read_to_end(&mut bytes).map_err(unreadable)?;
+        Ok(bytes)
+    }
+
+    fn run(&self, work: Work) {
+        (self.1)(work);
+    }
+}
+
+fn unreadable(cause: std::io::Error) -> Unusable {
+    Unusable::new(format!("cannot be read: {cause}"), "Check its permissions")
 }
 
 /// Where a file is, when it was written and how long it is, if it is there.
@@ -41,28 +70,28 @@ impl Assets {
         Assets { folders, seen: Arc::default() }
     }
 
+    /// A library of these files, which gives its decoding to `run`.
+    pub fn library(&self, run: impl Fn(Work) + Send + Sync + 'static) -> Library {
+        Library::new(Lent(self.clone(), run))
+    }
+
     /// Opens a file, which is watched from then on, even if it is not there.
-    pub fn open(&self, asset: &Asset) -> Result<Box<dyn Bytes>, Unplayable> {
+    pub fn open(&self, asset: &Asset) -> Result<Box<dyn Bytes>, Unusable> {
         let (places, stamp) = (self.places(asset), self.stamp(asset));
         if places.is_empty() {
             let remedy = "Move it there, or name it with `Asset::external`";
-            return Err(Unplayable::new("is outside the assets folder", remedy));
+            return Err(Unusable::new("is outside the assets folder", remedy));
         }
         self.seen().entry(asset.clone()).or_insert_with(|| [stamp.clone(), stamp.clone()]);
         let Some((found, ..)) = stamp else {
             let tried: Vec<String> = places.iter().map(|path| path.display().to_string()).collect();
             let cause = format!("was not found at {}", tried.join(" or "));
-            return Err(Unplayable::new(
+            return Err(Unusable::new(
                 cause,
                 "Put it there, or set the folder with `Program::assets`",
             ));
         };
-        match std::fs::File::open(found) {
-            Ok(file) => Ok(Box::new(file)),
-            Err(cause) => {
-                Err(Unplayable::new(format!("cannot be read: {cause}"), "Check its permissions"))
-            }
-        }
+        Ok(Box::new(std::fs::File::open(found).map_err(unreadable)?))
     }
 
     /// The files that have changed since they were opened or last listed here, in order of path. If it

@@ -9,7 +9,7 @@ use sonorama_core::{Problem, Problems};
 use sonorama_dsl::{Asset, Path, Time};
 
 use super::loading::{Content, Kind, Outcome, Reply, Request, Work};
-use crate::decode::{Reader, Unplayable};
+use crate::decode::{Reader, Unusable};
 use crate::recording::{Cut, File, Piece};
 
 /// Seconds after which the decoder of a stream that nobody reads is closed.
@@ -18,7 +18,7 @@ const IDLE: f64 = 3.0;
 #[derive(Default)]
 pub struct Library {
     /// With `None` until the first reply.
-    files: HashMap<(Kind, Asset), Option<Result<Content, Unplayable>>>,
+    files: HashMap<(Kind, Asset), Option<Result<Content, Unusable>>>,
     /// It holds every piece that anything else does, so the mixer never frees one.
     pieces: HashMap<Cut, Kept>,
     coming: HashSet<Cut>,
@@ -44,13 +44,13 @@ impl Library {
         asset: &Asset,
         path: &Path,
         problems: &mut Problems,
-    ) -> Option<Result<Content, &Unplayable>> {
+    ) -> Option<Result<Content, &Unusable>> {
         let key = (kind, asset.clone());
         if !self.files.contains_key(&key) {
             self.open(key.clone());
         }
         let found = self.files.entry(key).or_default().as_ref()?.as_ref().cloned();
-        if let Err(Unplayable { cause, remedy }) = found {
+        if let Err(Unusable { cause, remedy }) = found {
             problems.report(Problem::new(path.clone(), format!("{asset} {cause}"), remedy));
         }
         Some(found)
@@ -117,7 +117,7 @@ impl Library {
                 let keys = [Kind::Recording, Kind::Stream].map(|kind| (kind, file.asset.clone()));
                 (keys.into_iter().find(is_current)?, Err(why))
             }
-            Outcome::Opened(kind, asset, Err(Unplayable { cause, remedy }))
+            Outcome::Opened(kind, asset, Err(Unusable { cause, remedy }))
                 if self.holds_whole(kind, &asset) =>
             {
                 let cause = format!("{asset} {cause}, so its last good version is used");

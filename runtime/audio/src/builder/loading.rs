@@ -8,7 +8,7 @@ use fearless_simd::Level;
 use sonorama_dsl::{Asset, Time};
 
 use crate::block::BLOCK;
-use crate::decode::{Bytes, Reader, Unplayable};
+use crate::decode::{Bytes, Reader, Unusable};
 use crate::effects::{LONGEST, Response};
 use crate::hrtf::Hrtf;
 use crate::recording::{Cut, File, Piece, step};
@@ -19,7 +19,7 @@ const SHORT: u64 = 576_000;
 const SHORT_IF_UNSTATED: u64 = 96_000;
 
 /// Opens a file for reading.
-pub type Opener<'a> = &'a dyn Fn(&Asset) -> Result<Box<dyn Bytes>, Unplayable>;
+pub type Opener<'a> = &'a dyn Fn(&Asset) -> Result<Box<dyn Bytes>, Unusable>;
 
 /// What a file is wanted as.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -60,8 +60,8 @@ pub struct Reply {
 }
 
 pub(super) enum Outcome {
-    Opened(Kind, Asset, Result<Content, Unplayable>),
-    Cut(Arc<File>, Cut, Result<(), Unplayable>),
+    Opened(Kind, Asset, Result<Content, Unusable>),
+    Cut(Arc<File>, Cut, Result<(), Unusable>),
 }
 
 impl Reply {
@@ -126,14 +126,14 @@ fn survey(reader: &mut Reader, kind: Kind, asset: Asset, id: u64) -> (File, Opti
     (File { id, asset, rate, planes, streams, stated_length, length }, piece)
 }
 
-fn response(mut reader: Reader) -> Result<Content, Unplayable> {
+fn response(mut reader: Reader) -> Result<Content, Unusable> {
     let rate = reader.rate();
     let most = LONGEST as u64 * u64::from(rate) / u64::from(Time::RATE);
     let channels = reader.read(0, most as usize + 1);
     let Some(length) = reader.length() else {
         let cause =
             format!("is too long for a room's response, at over {} s", LONGEST as u32 / Time::RATE);
-        return Err(Unplayable::new(cause, "Cut it where it has died away"));
+        return Err(Unusable::new(cause, "Cut it where it has died away"));
     };
     let (piece, step) =
         (Piece::new(Cut { file: 0, from: 0, to: length }, channels, rate), step(rate, 1.0));
@@ -147,10 +147,10 @@ fn response(mut reader: Reader) -> Result<Content, Unplayable> {
     Ok(Content::Response(Arc::new(Response::new(&ears))))
 }
 
-fn head(file: Box<dyn Bytes>) -> Result<Content, Unplayable> {
+fn head(file: Box<dyn Bytes>) -> Result<Content, Unusable> {
     let mut bytes = Vec::new();
     // One byte too many is enough for it to be refused.
     let read = file.take(crate::hrtf::MOST_BYTES as u64 + 1).read_to_end(&mut bytes);
-    read.map_err(|cause| Unplayable::new(format!("cannot be read: {cause}"), "Check the file"))?;
+    read.map_err(|cause| Unusable::new(format!("cannot be read: {cause}"), "Check the file"))?;
     Ok(Content::Head(Arc::new(Hrtf::from_sofa(&bytes)?)))
 }

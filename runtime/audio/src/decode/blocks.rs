@@ -10,7 +10,7 @@ use super::Bytes;
 use super::codec::{self, Decoded, Decoder};
 use super::packets::{self, FAR, Packets, Placed};
 use super::source::Source;
-use super::unplayable::{Unplayable, check_rate, convert, guarded, silent};
+use super::unplayable::{Unusable, check_rate, convert, guarded, silent};
 
 /// A longer hole between blocks is a damaged timestamp, and ends the sound: 6 minutes at 48 kHz.
 const LONGEST_HOLE: i64 = 1 << 24;
@@ -55,14 +55,14 @@ pub struct Blocks {
     /// The start of the last packet, decoded or not.
     reached: i64,
     /// Why the last bad packet was bad.
-    failure: Option<Unplayable>,
+    failure: Option<Unusable>,
 }
 
 impl Blocks {
     /// Gives the first block too.
-    pub fn open(bytes: Box<dyn Bytes>) -> Result<(Blocks, Block), Unplayable> {
+    pub fn open(bytes: Box<dyn Bytes>) -> Result<(Blocks, Block), Unusable> {
         let source = Source::new(bytes).map_err(|error| {
-            Unplayable::new(format!("cannot be read ({error})"), "Use an ordinary file")
+            Unusable::new(format!("cannot be read ({error})"), "Use an ordinary file")
         })?;
         let mut blocks = Blocks {
             packets: guarded(|| packets::open(source))??,
@@ -168,7 +168,7 @@ impl Blocks {
         Some(Block { start: from as u64, planes })
     }
 
-    fn attempt(&mut self, packet: Packet) -> Result<Decoded, Unplayable> {
+    fn attempt(&mut self, packet: Packet) -> Result<Decoded, Unusable> {
         // Taken out, so that a panic leaves no broken decoder behind.
         let (mut decoder, codec) = self.decoder.take().ok_or_else(silent)?;
         let decoded = guarded(|| decoder.decode(packet))?;

@@ -9,7 +9,7 @@ use symphonia::core::units::Duration;
 
 use super::layout;
 use super::opus::{self, Opus};
-use super::unplayable::{Unplayable, convert, refused, silent};
+use super::unplayable::{Unusable, convert, refused, silent};
 
 pub enum Decoder {
     Symphonia(Box<dyn AudioDecoder>),
@@ -25,7 +25,7 @@ pub struct Decoded {
 }
 
 impl Decoder {
-    pub fn new(codec: &AudioCodecParameters) -> Result<Decoder, Unplayable> {
+    pub fn new(codec: &AudioCodecParameters) -> Result<Decoder, Unusable> {
         if codec.codec == CODEC_ID_OPUS {
             return Ok(Decoder::Opus(Box::new(Opus::new(codec)?)));
         }
@@ -39,7 +39,7 @@ impl Decoder {
     }
 
     /// The first Vorbis packet that a decoder is given has no frames.
-    pub fn decode(&mut self, mut packet: Packet) -> Result<Decoded, Unplayable> {
+    pub fn decode(&mut self, mut packet: Packet) -> Result<Decoded, Unusable> {
         match self {
             Decoder::Symphonia(decoder) => {
                 // Symphonia would cut an MP3 at a length that it has only guessed.
@@ -65,7 +65,7 @@ impl Decoder {
 }
 
 /// The rate in hertz that packets decode at.
-pub fn rate(codec: &AudioCodecParameters) -> Result<u32, Unplayable> {
+pub fn rate(codec: &AudioCodecParameters) -> Result<u32, Unusable> {
     let rate = match codec.codec {
         CODEC_ID_OPUS => Some(opus::RATE),
         // MP4's own field stops at 65,535 Hz, and the codec's header has the truth.

@@ -15,7 +15,7 @@ use symphonia::core::units::Timestamp;
 use super::packets::{FAR, Packets, Placed};
 use super::source::Source;
 use super::trim::{Clock, Trim, boxes};
-use super::unplayable::{Unplayable, check_rate, guarded, refused, silent};
+use super::unplayable::{Unusable, check_rate, guarded, refused, silent};
 use super::{codec, opus};
 
 /// A parser that fails this often with no packet between is not getting anywhere.
@@ -57,14 +57,14 @@ enum Stop {
     File,
 }
 
-pub fn parse(source: Box<dyn MediaSource>) -> Result<Box<dyn FormatReader>, Unplayable> {
+pub fn parse(source: Box<dyn MediaSource>) -> Result<Box<dyn FormatReader>, Unusable> {
     let stream = MediaSourceStream::new(source, Default::default());
     symphonia::default::get_probe()
         .probe(&Hint::new(), stream, Default::default(), Default::default())
         .map_err(refused)
 }
 
-pub fn sound_track(file: &dyn FormatReader) -> Result<(Track, AudioCodecParameters), Unplayable> {
+pub fn sound_track(file: &dyn FormatReader) -> Result<(Track, AudioCodecParameters), Unusable> {
     let track = file.default_track(TrackType::Audio).or(file.first_track(TrackType::Audio));
     let track = track.ok_or_else(silent)?;
     let codec = track.codec_params.as_ref().and_then(|codec| codec.audio()).ok_or_else(silent)?;
@@ -72,7 +72,7 @@ pub fn sound_track(file: &dyn FormatReader) -> Result<(Track, AudioCodecParamete
 }
 
 impl Container {
-    pub fn open(mut source: Source) -> Result<Container, Unplayable> {
+    pub fn open(mut source: Source) -> Result<Container, Unusable> {
         opus::check_ogg(&source)?;
         // In a file that is cut short, symphonia would pass over MP4's unfinished box of samples,
         // and would fail to find Matroska's index, which is of no use here.
@@ -144,15 +144,11 @@ impl Packets for Container {
 }
 
 impl Link {
-    fn first(source: &Source) -> Result<Link, Unplayable> {
+    fn first(source: &Source) -> Result<Link, Unusable> {
         Link::new(parse(Box::new(source.clone()))?, source, 0)
     }
 
-    fn new(
-        mut file: Box<dyn FormatReader>,
-        source: &Source,
-        base: i64,
-    ) -> Result<Link, Unplayable> {
+    fn new(mut file: Box<dyn FormatReader>, source: &Source, base: i64) -> Result<Link, Unusable> {
         let (track, codec) = sound_track(&*file)?;
         let clock = Clock::new(&track, check_rate(codec::rate(&codec)?)?);
         let ahead = pull(&mut *file, track.id);

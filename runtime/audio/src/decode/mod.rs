@@ -20,7 +20,7 @@ mod unplayable;
 use std::io::{Read, Seek};
 
 use blocks::{Block, Blocks};
-pub use unplayable::Unplayable;
+pub use unplayable::Unusable;
 
 /// The contents of a sound file, wherever they are kept. A read that fails is taken for their end.
 pub trait Bytes: Read + Seek + Send + Sync {}
@@ -46,7 +46,7 @@ pub struct Reader {
 impl Reader {
     /// Tells the format from the contents, and decodes the first frames to prove that there are
     /// some.
-    pub fn open(bytes: Box<dyn Bytes>) -> Result<Reader, Unplayable> {
+    pub fn open(bytes: Box<dyn Bytes>) -> Result<Reader, Unusable> {
         let (blocks, first) = Blocks::open(bytes)?;
         Ok(Reader { blocks, block: Some(first), covered: 0, position: 0, length: None })
     }

@@ -5,7 +5,7 @@ use symphonia::core::codecs::audio::AudioCodecParameters;
 use symphonia::core::codecs::audio::well_known::CODEC_ID_OPUS;
 
 use super::source::{Source, big, little};
-use super::unplayable::{Unplayable, convert};
+use super::unplayable::{Unusable, convert};
 
 /// Hertz. Opus decodes at this rate whatever it was made from.
 pub const RATE: u32 = 48_000;
@@ -33,7 +33,7 @@ pub struct Opus {
 }
 
 impl Opus {
-    pub fn new(codec: &AudioCodecParameters) -> Result<Opus, Unplayable> {
+    pub fn new(codec: &AudioCodecParameters) -> Result<Opus, Unusable> {
         let damaged = || convert("cannot be decoded (its Opus header is damaged)");
         let head = head(codec).ok_or_else(damaged)?;
         check_family(head[18])?;
@@ -91,14 +91,14 @@ pub fn frames(packet: &[u8]) -> i64 {
 }
 
 /// Names the Ogg Opus streams that symphonia would search to their end and not recognise.
-pub fn check_ogg(source: &Source) -> Result<(), Unplayable> {
+pub fn check_ogg(source: &Source) -> Result<(), Unusable> {
     match source.array::<47>(0) {
         Some(page) if page[28..].starts_with(b"OpusHead") => check_family(page[46]),
         _ => Ok(()),
     }
 }
 
-fn check_family(family: u8) -> Result<(), Unplayable> {
+fn check_family(family: u8) -> Result<(), Unusable> {
     match family {
         0 | 1 => Ok(()),
         _ => Err(convert("is Opus with ambisonic or unlabelled channels")),

@@ -9,7 +9,7 @@ use symphonia::core::packet::Packet;
 use super::container::Container;
 use super::riff;
 use super::source::Source;
-use super::unplayable::{Unplayable, convert};
+use super::unplayable::{Unusable, convert};
 
 /// No place lies further than this from frame 0, so that sums of places cannot overflow.
 pub const FAR: i64 = 1 << 56;
@@ -41,7 +41,7 @@ pub trait Packets: Send {
     fn stated_length(&self) -> Option<u64>;
 }
 
-pub fn open(source: Source) -> Result<Box<dyn Packets>, Unplayable> {
+pub fn open(source: Source) -> Result<Box<dyn Packets>, Unusable> {
     let head = source.array::<12>(0).unwrap_or_default();
     Ok(match (&head[..4], &head[8..]) {
         (b"RIFF" | b"RF64" | b"BW64", b"WAVE") => Box::new(riff::wave(source)?),

@@ -17,7 +17,7 @@ use symphonia::core::units::{Duration, Timestamp};
 use super::container::{parse, sound_track};
 use super::packets::{FAR, Packets, Placed};
 use super::source::{Source, big, little};
-use super::unplayable::{Unplayable, check_rate, convert, cut_short, silent};
+use super::unplayable::{Unusable, check_rate, convert, cut_short, silent};
 
 /// The size of a packet, unless one unit is larger.
 const PACKET_BYTES: u64 = 16_384;
@@ -88,18 +88,18 @@ fn chunks(
     })
 }
 
-fn format_chunk(source: &Source, at: Range<u64>, least: usize) -> Result<Vec<u8>, Unplayable> {
+fn format_chunk(source: &Source, at: Range<u64>, least: usize) -> Result<Vec<u8>, Unusable> {
     let format = source.slice(at.start, FORMAT_BYTES.min(at.end - at.start));
     if format.len() < least { Err(cut_short()) } else { Ok(format) }
 }
 
 /// What symphonia makes of a file with these contents.
-fn codec_of(header: &[&[u8]]) -> Result<AudioCodecParameters, Unplayable> {
+fn codec_of(header: &[&[u8]]) -> Result<AudioCodecParameters, Unusable> {
     let file = parse(Box::new(Cursor::new(header.concat())))?;
     Ok(sound_track(&*file)?.1)
 }
 
-pub fn wave(source: Source) -> Result<Run, Unplayable> {
+pub fn wave(source: Source) -> Result<Run, Unusable> {
     let find = |name| chunks(&source, little).find(|chunk| &chunk.0 == name).map(|chunk| chunk.1);
     let mut format = format_chunk(&source, find(b"fmt ").ok_or_else(cut_short)?, 16)?;
     let mut data = find(b"data").ok_or_else(cut_short)?;
@@ -152,7 +152,7 @@ fn labelled(format: &[u8], count: u16) -> Option<Channels> {
 }
 
 /// `form` is "AIFF" or "AIFC".
-pub fn aiff(source: Source, form: &[u8]) -> Result<Run, Unplayable> {
+pub fn aiff(source: Source, form: &[u8]) -> Result<Run, Unusable> {
     let find = |name| chunks(&source, big).find(|chunk| &chunk.0 == name).map(|chunk| chunk.1);
     let mut format = format_chunk(&source, find(b"COMM").ok_or_else(cut_short)?, 18)?;
     let mut data = find(b"SSND").ok_or_else(silent)?;

@@ -7,7 +7,7 @@ mod places;
 use std::io::Cursor;
 use std::process::Command;
 
-use super::{Reader, Unplayable};
+use super::{Reader, Unusable};
 
 type Planes = Vec<Vec<f32>>;
 
@@ -70,7 +70,7 @@ fn wave(tag: u16, channels: u16, rate: u32, bits: u16, data: &[u8]) -> Vec<u8> {
     [&file, &b"data"[..], &size.to_le_bytes(), data].concat()
 }
 
-fn try_open(file: &[u8]) -> Result<Reader, Unplayable> {
+fn try_open(file: &[u8]) -> Result<Reader, Unusable> {
     Reader::open(Box::new(Cursor::new(file.to_vec())))
 }
 

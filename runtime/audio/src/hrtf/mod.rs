@@ -29,7 +29,7 @@ pub use sofa::MOST_BYTES;
 use sofa::Measurements;
 
 use crate::block::BLOCK;
-use crate::decode::Unplayable;
+use crate::decode::Unusable;
 
 /// Samples for which a renderer still sounds after its input has gone silent.
 pub const TAIL: usize = 2 * BLOCK;
@@ -56,7 +56,7 @@ impl Hrtf {
     /// Prepares the impulse responses of a SOFA file of up to 256 MiB, which takes 0.1 to a few
     /// seconds. Any rate from 8 to 384 kHz and any grid will do. Of several distances, the farthest
     /// that is well covered is used.
-    pub fn from_sofa(bytes: &[u8]) -> Result<Hrtf, Unplayable> {
+    pub fn from_sofa(bytes: &[u8]) -> Result<Hrtf, Unusable> {
         Hrtf::from_measurements(&sofa::read(bytes)?)
     }
 
@@ -72,7 +72,7 @@ impl Hrtf {
         table::write(self)
     }
 
-    fn from_measurements(measurements: &Measurements) -> Result<Hrtf, Unplayable> {
+    fn from_measurements(measurements: &Measurements) -> Result<Hrtf, Unusable> {
         let responses = design::responses(survey::survey(measurements)?);
         let bus = fit::bus_filters(&responses);
         Ok(Hrtf::new(responses, bus))

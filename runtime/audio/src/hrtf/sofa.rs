@@ -5,7 +5,7 @@ use std::panic::catch_unwind;
 use glam::Vec3;
 use sofar::hdf::{self, DataObject, ParsedHdf};
 
-use crate::decode::Unplayable;
+use crate::decode::Unusable;
 
 /// The largest file. The parser also unpacks no variable to more than this.
 pub const MOST_BYTES: usize = 256 << 20;
@@ -32,16 +32,16 @@ pub struct Measurement {
     pub delays: [f32; 2],
 }
 
-pub fn read(bytes: &[u8]) -> Result<Measurements, Unplayable> {
+pub fn read(bytes: &[u8]) -> Result<Measurements, Unusable> {
     if bytes.len() > MOST_BYTES {
         let cause = format!("is larger than {} MiB", MOST_BYTES >> 20);
-        return Err(Unplayable::new(cause, "Use a set with fewer or shorter responses"));
+        return Err(Unusable::new(cause, "Use a set with fewer or shorter responses"));
     }
     if !bytes.starts_with(HDF5) {
         return Err(not_sofa());
     }
     if stated_length(bytes).is_none_or(|length| length > bytes.len() as u64) {
-        return Err(Unplayable::new("is damaged: it has been cut short", "Fetch it again"));
+        return Err(Unusable::new("is damaged: it has been cut short", "Fetch it again"));
     }
     // The parser asserts on some kinds of damage.
     let parse = || measurements(&hdf::parse_with_children(bytes).map_err(|_| unreadable())?);
@@ -60,13 +60,13 @@ fn stated_length(bytes: &[u8]) -> Option<u64> {
     Some(third.iter().rev().fold(0, |length, byte| length << 8 | u64::from(*byte)))
 }
 
-fn measurements(file: &ParsedHdf) -> Result<Measurements, Unplayable> {
+fn measurements(file: &ParsedHdf) -> Result<Measurements, Unusable> {
     if attribute(&file.root, "Conventions") != Some("SOFA") {
         return Err(not_sofa());
     }
     let responses = required(file, "Data.IR")?;
     let [count, 2, length @ 1..=u64::MAX] = responses.ds.dimension_size[..] else {
-        return Err(Unplayable::new("does not hold responses for two ears", USE_HRIRS));
+        return Err(Unusable::new("does not hold responses for two ears", USE_HRIRS));
     };
     let (count, length) = (count as usize, length as usize);
     let samples = numbers(&responses)?;
@@ -76,7 +76,7 @@ fn measurements(file: &ParsedHdf) -> Result<Measurements, Unplayable> {
     let rate = numbers(&required(file, "Data.SamplingRate")?)?.first().copied().unwrap_or(0.0);
     if !(8e3..=384e3).contains(&rate) {
         let cause = format!("has a sample rate of {rate} Hz");
-        return Err(Unplayable::new(cause, "Use a set with a rate from 8 to 384 kHz"));
+        return Err(Unusable::new(cause, "Use a set with a rate from 8 to 384 kHz"));
     }
     let sources = vectors(&required(file, "SourcePosition")?, count, None)?;
     if sources.is_empty() {
@@ -105,12 +105,12 @@ fn measurements(file: &ParsedHdf) -> Result<Measurements, Unplayable> {
     Ok(Measurements { rate, all: all.collect() })
 }
 
-fn variable(file: &ParsedHdf, name: &str) -> Result<Option<DataObject>, Unplayable> {
+fn variable(file: &ParsedHdf, name: &str) -> Result<Option<DataObject>, Unusable> {
     file.get_child(name).transpose().map_err(|_| unreadable())
 }
 
-fn required(file: &ParsedHdf, name: &str) -> Result<DataObject, Unplayable> {
-    variable(file, name)?.ok_or_else(|| Unplayable::new(format!("has no {name}"), USE_HRIRS))
+fn required(file: &ParsedHdf, name: &str) -> Result<DataObject, Unusable> {
+    variable(file, name)?.ok_or_else(|| Unusable::new(format!("has no {name}"), USE_HRIRS))
 }
 
 fn attribute<'a>(object: &'a DataObject, name: &str) -> Option<&'a str> {
@@ -123,7 +123,7 @@ fn vectors(
     variable: &DataObject,
     count: usize,
     typed_like: Option<&DataObject>,
-) -> Result<Vec<Vec3>, Unplayable> {
+) -> Result<Vec<Vec3>, Unusable> {
     let kind = attribute(variable, "Type").or_else(|| attribute(typed_like?, "Type"));
     let spherical = kind.is_some_and(|kind| kind.eq_ignore_ascii_case("spherical"));
     let from_degrees = |[azimuth, elevation, distance]: [f32; 3]| {
@@ -137,7 +137,7 @@ fn vectors(
 
 /// A row for each of `count` measurements, from a variable that has as many or one for them all.
 /// One that was never written has none.
-fn rows<const N: usize>(variable: &DataObject, count: usize) -> Result<Vec<[f32; N]>, Unplayable> {
+fn rows<const N: usize>(variable: &DataObject, count: usize) -> Result<Vec<[f32; N]>, Unusable> {
     match numbers(variable)?.as_chunks() {
         (&[row], []) => Ok(vec![row; count]),
         (rows, []) if rows.is_empty() || rows.len() == count => Ok(rows.to_vec()),
@@ -145,7 +145,7 @@ fn rows<const N: usize>(variable: &DataObject, count: usize) -> Result<Vec<[f32;
     }
 }
 
-fn numbers(variable: &DataObject) -> Result<Vec<f32>, Unplayable> {
+fn numbers(variable: &DataObject) -> Result<Vec<f32>, Unusable> {
     fn all<const N: usize>(bytes: &[u8], number: impl Fn([u8; N]) -> f32) -> Vec<f32> {
         bytes.as_chunks().0.iter().copied().map(number).collect()
     }
@@ -164,13 +164,13 @@ fn numbers(variable: &DataObject) -> Result<Vec<f32>, Unplayable> {
     if numbers.iter().all(|number| number.abs() < 1e12) { Ok(numbers) } else { Err(unreadable()) }
 }
 
-fn not_sofa() -> Unplayable {
-    Unplayable::new("is no SOFA file", USE_HRIRS)
+fn not_sofa() -> Unusable {
+    Unusable::new("is no SOFA file", USE_HRIRS)
 }
 
-fn unreadable() -> Unplayable {
+fn unreadable() -> Unusable {
     let cause = "is damaged, or stores its numbers in a way that cannot be read";
-    Unplayable::new(
+    Unusable::new(
         cause,
         "Fetch it again, or unpack it with `nccopy -F none -c / old.sofa new.sofa`",
     )

@@ -6,7 +6,7 @@ use super::grid;
 use super::sofa::{Measurement, Measurements};
 use super::spectrum::{BINS, Fourier, Powers, bin, taper};
 use crate::RATE;
-use crate::decode::Unplayable;
+use crate::decode::Unusable;
 
 /// The fewest measurements that can tell ahead, behind, left and right apart.
 const FEWEST: usize = 4;
@@ -30,13 +30,13 @@ pub struct Survey {
     pub top: usize,
 }
 
-pub fn survey(set: &Measurements) -> Result<Survey, Unplayable> {
+pub fn survey(set: &Measurements) -> Result<Survey, Unusable> {
     let chosen = one_distance(set);
     let directions: Vec<Vec3> = chosen.iter().map(|it| it.position.normalize()).collect();
     let on = |side: f32| directions.iter().any(|direction| side * direction.x > 0.25);
     if chosen.len() < FEWEST || !on(-1.0) || !on(1.0) {
         let remedy = "Use a set that was measured all round the head";
-        return Err(Unplayable::new("has sound from too few directions", remedy));
+        return Err(Unusable::new("has sound from too few directions", remedy));
     }
     let fourier = Fourier::new(set.rate);
     let measured: Vec<Cues> = chosen.iter().map(|it| cues(&fourier, set.rate, it)).collect();

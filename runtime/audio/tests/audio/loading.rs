@@ -1,18 +1,18 @@
 //! Recordings that come late or not at all.
 
-use sonorama_audio::Unplayable;
+use sonorama_audio::Unusable;
 use sonorama_core::Action;
 use sonorama_dsl::{Path, Voice, sound};
 
 use crate::measure::{assert_near, assert_smooth, peak};
 use crate::rig::{Clip, Rig, level, looped, mono, once, sine};
 
-fn load(rig: &mut Rig, sample: usize, clip: Result<Clip, Unplayable>) {
+fn load(rig: &mut Rig, sample: usize, clip: Result<Clip, Unusable>) {
     assert_eq!(rig.serve(sample, clip.as_ref().map_err(Clone::clone)), 1);
 }
 
-fn missing() -> Result<Clip, Unplayable> {
-    Err(Unplayable { cause: "is missing".into(), remedy: "Find it".into() })
+fn missing() -> Result<Clip, Unusable> {
+    Err(Unusable { cause: "is missing".into(), remedy: "Find it".into() })
 }
 
 fn preload(rig: &mut Rig) {

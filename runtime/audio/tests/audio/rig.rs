@@ -3,7 +3,7 @@
 use std::f64::consts::TAU;
 use std::io::Cursor;
 
-use sonorama_audio::{Builder, Bytes, Mixer, Stretch, Unplayable, channel};
+use sonorama_audio::{Builder, Bytes, Mixer, Stretch, Unusable, channel};
 use sonorama_core::{Action, Command, Problems, Start, VoiceId};
 use sonorama_dsl::tree::{Hearing, Pose};
 use sonorama_dsl::{Path, Quat, Sound, Time, Vec3, Voice, sound};
@@ -51,7 +51,7 @@ impl Rig {
     }
 
     /// Does all the builder's work on files with this one, and says how many requests that was.
-    pub fn serve(&mut self, sample: usize, clip: Result<&Clip, Unplayable>) -> usize {
+    pub fn serve(&mut self, sample: usize, clip: Result<&Clip, Unusable>) -> usize {
         let open = |_: &_| Ok(Box::new(Cursor::new(clip.clone()?.clone())) as Box<dyn Bytes>);
         let mut count = 0;
         while let Some(request) = self.builder.next_request() {

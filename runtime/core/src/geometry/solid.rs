@@ -32,7 +32,8 @@ impl Solid {
     /// `form` where `world` puts it: the group's matrix times the shape's own transform, which may
     /// shear, mirror or flatten. Sizes are 0 to 1e9, and the elements of `world` within ±1e18.
     ///
-    /// A flat thing can be hit from both sides. One with no area either gives `None`.
+    /// A flat thing can be hit from both sides. One with no area either gives `None`, and so does a
+    /// form that is not a solid. A capsule counts as its cylinder.
     pub fn new(form: &Form, world: Affine3A) -> Option<Solid> {
         let (unit, own, middle) = unit_of(form)?;
         let linear = world.matrix3.as_dmat3();
@@ -125,6 +126,7 @@ fn unit_of(form: &Form) -> Option<(Unit, DMat3, DVec3)> {
         Form::Roof { size } => (Unit::Roof, size),
         Form::Sphere { radius } => (Unit::Ball, Vec3::splat(2.0 * radius)),
         Form::Cylinder { radius, height } => (CYLINDER, upright(radius, height)),
+        Form::Capsule { radius, height } => (CYLINDER, upright(radius, height.max(2.0 * radius))),
         Form::Cone { bottom, top, height } => {
             let radius = bottom.max(top);
             let [bottom, top] = [bottom, top].map(|it| f64::from(it) / f64::from(2.0 * radius));
@@ -139,6 +141,7 @@ fn unit_of(form: &Form) -> Option<(Unit, DMat3, DVec3)> {
             let axes = DMat3::from_cols(x * width, to - from, z * width);
             return Some((CYLINDER, axes, from.midpoint(to)));
         }
+        _ => return None,
     };
     Some((unit, DMat3::from_diagonal(size.as_dvec3()), DVec3::ZERO))
 }

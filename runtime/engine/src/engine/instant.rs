@@ -69,7 +69,15 @@ impl Engine {
             let last = self.last_frame.replace(time).unwrap_or(time);
             let dt = time.since(last).min(LONGEST_FRAME) as f32;
             let (index, Person { keys, pointer, .. }) = (self.frames_sent, &*round.person);
-            let frame = Frame { index, time, dt, beat: 0.0, keys: *keys, pointer: *pointer, heard };
+            let frame = Frame {
+                index,
+                time,
+                dt,
+                keys: *keys,
+                pointer: *pointer,
+                heard,
+                ..Frame::default()
+            };
             sources.frame(frame, round);
             self.frames_sent += 1;
         }

@@ -6,7 +6,7 @@ mod taping;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use sonorama_core::{Command, Guest, Notice, Problem, Problems, VoiceId};
+use sonorama_core::{Command, Guest, Library, Notice, Problem, Problems, VoiceId};
 use sonorama_dsl::tree::{Effect, Hearing, Message, Pose, Tone, Tree};
 use sonorama_dsl::{Event, Path, TaskError, Time, Viewport};
 
@@ -50,6 +50,10 @@ pub struct Shot {
     pub time: Time,
     /// How often they have.
     pub serial: u64,
+    /// The window, as the program knows it.
+    pub viewport: Viewport,
+    /// The group of the thing under the pointer, if that takes clicks, and whether it is being pressed.
+    pub pointed: Option<(Path, bool)>,
 }
 
 /// The clock, the sources and the reconciler of one run.
@@ -77,7 +81,7 @@ impl Engine {
     pub const LAST_FADE: f64 = 0.05;
 
     /// Starts a run, and reconciles its first scene at time zero.
-    pub fn new(app: &dyn App) -> Engine {
+    pub fn new(app: &dyn App, _library: Library) -> Engine {
         let mut engine = Engine {
             tree: Arc::new(app.view()),
             changed: Time::ZERO,
@@ -202,7 +206,14 @@ impl Engine {
     /// The newest scene.
     pub fn shot(&self) -> Shot {
         let guests = self.reconciler.families.lifetimes.drawn().cloned().collect();
-        Shot { tree: self.tree.clone(), guests, time: self.changed, serial: self.serial }
+        Shot {
+            tree: self.tree.clone(),
+            guests,
+            time: self.changed,
+            serial: self.serial,
+            viewport: self.person.viewport,
+            pointed: None,
+        }
     }
 
     /// The serial number of that.

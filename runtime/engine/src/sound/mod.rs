@@ -55,7 +55,7 @@ impl Sounds {
         problems: &mut Problems,
     ) {
         let none = Fittings::default();
-        let Fittings { buses, rooms, solids } = lists.fittings.as_deref().unwrap_or(&none);
+        let Fittings { buses, rooms, solids, .. } = lists.fittings.as_deref().unwrap_or(&none);
         self.voices.visit(scope, &lists.sounds, out, problems);
         self.buses.visit(scope, buses, problems);
         self.rooms.visit(scope, rooms, problems);

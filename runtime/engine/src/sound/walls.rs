@@ -63,9 +63,10 @@ struct Visit<'a> {
 
 impl Visit<'_> {
     fn add(&mut self, shape: &Shape, transform: Transform) {
-        if shape.blocks > 0.0 {
+        let blocks = shape.extras().blocks;
+        if blocks > 0.0 {
             let solid = Solid::new(&shape.form, self.scope.world * transform.affine());
-            self.found.extend(solid.map(|solid| (solid, shape.blocks)));
+            self.found.extend(solid.map(|solid| (solid, blocks)));
         }
     }
 }
@@ -81,7 +82,7 @@ impl Family<Shape> for Visit<'_> {
     fn stay(&mut self, _: Id, _: usize, glide: &mut Glide<Transform>, _: &Shape, shape: &Shape) {
         let clock = &self.scope.clock;
         let [stamp, shown] = [self.when.stamp, self.when.shown].map(|time| clock.local(time));
-        glide.aim(shape.transform, shape.glide.unwrap_or(0.0).into(), stamp);
+        glide.aim(shape.transform, shape.extras().glide.unwrap_or(0.0).into(), stamp);
         *self.gliding |= !clock.is_paused() && !glide.is_over(shown);
         self.add(shape, glide.at(shown));
     }

@@ -116,7 +116,7 @@ impl Logic<'_> {
         notify: &dyn Fn(Note),
     ) -> Result<Outcome, Error> {
         let _last_word = LastWord(parts.player.clone(), notify);
-        let mut engine = Engine::new(app);
+        let mut engine = Engine::new(app, Default::default());
         engine.play(session.tape);
         let record = session.record.filter(|_| !session.replaying);
         if record.is_some() {

@@ -43,7 +43,7 @@ pub(crate) struct Offline {
 
 impl Offline {
     pub fn new(app: &dyn App, setup: Setup) -> Offline {
-        let mut engine = Engine::new(app);
+        let mut engine = Engine::new(app, setup.assets.library(|work| work()));
         engine.play(setup.session.tape);
         let mut easel = Easel::default();
         easel.show(&engine.shot(), Time::ZERO, engine.problems_mut());

@@ -34,12 +34,12 @@ impl Backdrop {
 /// The share of the picture, from its top, that holds all that is above the horizon. The camera
 /// never rolls, so the horizon runs straight across.
 fn above_horizon(settings: &Settings) -> f32 {
-    let up = settings.camera().turn.inverse() * Vec3::Y;
+    let up = settings.camera.pose().turn.inverse() * Vec3::Y;
     // Pitched past the vertical, the picture is upside down.
     if up.y <= 0.0 {
         return 1.0;
     }
-    (0.5 - 0.5 * up.z / up.y / (settings.lens / 2.0).tan()).clamp(0.0, 1.0)
+    (0.5 - up.z / up.y / settings.camera.opening()).clamp(0.0, 1.0)
 }
 
 /// A straight line in Oklab is a cubic in linear light, so four colours on it give its terms.

@@ -19,11 +19,11 @@ pub(super) struct Eye {
 impl Eye {
     /// For a picture that is `height` pixels high.
     pub fn new(settings: &Settings, height: u32) -> Eye {
-        Eye { at: settings.eye, small: SMALL * pixel(settings, height) }
+        Eye { at: settings.camera.eye, small: SMALL * pixel(settings, height) }
     }
 }
 
 /// The size of a pixel, in metres at a metre ahead of the camera.
 pub(super) fn pixel(settings: &Settings, height: u32) -> f32 {
-    2.0 * (settings.lens / 2.0).tan() / height as f32
+    settings.camera.opening() / height as f32
 }

@@ -41,8 +41,12 @@ impl Frame {
     ) -> Frame {
         let (eye, pixel) = (Eye::new(settings, height), pixel(settings, height));
         let (width, height) = (width as f32, height as f32);
-        let camera = settings.camera();
-        let lens = perspective_infinite_reverse(settings.lens, width / height, NEAR);
+        let camera = settings.camera.pose();
+        let lens = perspective_infinite_reverse(
+            2.0 * (settings.camera.opening() / 2.0).atan(),
+            width / height,
+            NEAR,
+        );
         let corner = vec3(-width / 2.0 * pixel, height / 2.0 * pixel, -1.0);
         let rays = [Vec3::X * pixel, Vec3::NEG_Y * pixel, corner].map(|ray| camera.turn * ray);
         let (sky, sun) = (settings.background, settings.sun);

@@ -16,6 +16,7 @@ mod renderer;
 mod screen;
 mod shadows;
 mod solids;
+mod textures;
 
 pub use error::GpuError;
 pub use offscreen::Offscreen;

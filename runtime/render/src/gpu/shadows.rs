@@ -45,7 +45,7 @@ struct Map {
 
 impl SunView {
     pub fn new(settings: &Settings) -> SunView {
-        let (camera, to_sun) = (settings.camera(), settings.sun.direction.normalize());
+        let (camera, to_sun) = (settings.camera.pose(), settings.sun.direction.normalize());
         let across = Vec3::Y.cross(to_sun).normalize_or(Vec3::X);
         let view = Mat3::from_cols(across, across.cross(to_sun), -to_sun / DEPTH_RANGE).transpose();
         // In `f64`, a step is still a whole number of texels far from the origin.

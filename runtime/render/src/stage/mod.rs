@@ -1,6 +1,7 @@
 //! The shape table: what there is to draw, as rows that are ready for the GPU.
 
 mod fades;
+mod flat;
 #[cfg(test)]
 mod model;
 mod row;
@@ -15,6 +16,7 @@ use sonorama_dsl::tree::{Lists, Settings, Transform, Tree};
 use sonorama_dsl::{Color, Shape, Time};
 
 use fades::{Fades, Span};
+pub(crate) use flat::Flat;
 pub(crate) use row::{Mesh, PerMesh, Piece, Row};
 use shelf::Shelf;
 
@@ -164,7 +166,7 @@ impl Family<Shape> for Visit<'_> {
 
     #[inline]
     fn stay(&mut self, _: Id, _: usize, held: &mut Held, last: &Shape, shape: &Shape) {
-        match shape.glide {
+        match shape.extras().glide {
             Some(seconds) => self.show_gliding(held, last, shape, seconds),
             None => {
                 held.glide = None;

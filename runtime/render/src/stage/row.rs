@@ -66,6 +66,7 @@ impl Piece {
                 place *= between(from.into(), to.into());
                 (Mesh::Rod, vec3(width, 1.0, width))
             }
+            _ => (Mesh::Cuboid, Vec3::ZERO),
         };
         place.matrix3.x_axis *= size.x;
         place.matrix3.y_axis *= size.y;
