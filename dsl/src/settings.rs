@@ -129,6 +129,11 @@ impl Settings {
         window: window(),
     };
 
+    /// Those that a picture depends on. The rest have their defaults.
+    pub fn pictured(&self) -> Settings {
+        Settings { ears: None, hearing: Hearing::DEFAULT, window: window(), ..*self }
+    }
+
     /// Where sounds are heard from.
     pub fn listener(&self) -> Pose {
         let own = |ears: Pose| Pose { turn: ears.turn.normalize(), ..ears };

@@ -4,31 +4,31 @@
 @group(0) @binding(2) var shadow_test: sampler_comparison;
 
 // How much of the sun reaches a point, from 0 to 1. `facing` is the cosine between its normal and
-// the sun, and `chance` is its pixel's dither.
-fn sunlit(position: vec3f, normal: vec3f, facing: f32, chance: f32) -> f32 {
+// the sun.
+fn sunlit(position: vec3f, normal: vec3f, facing: f32) -> f32 {
     let seen = frame.shadows.view * position;
-    let beyond = saturate((off_centre(seen, frame.shadows.maps[2]) - 0.4) / 0.08);
-    if facing == 0.0 || beyond == 1.0 {
-        return 1.0;
+    let maps = frame.shadows.maps;
+    // How far the point has gone over from each map to the next, which it does near that map's edge.
+    let off = vec3f(off_centre(seen, maps[0]), off_centre(seen, maps[1]), off_centre(seen, maps[2]));
+    let over = saturate((off - 0.41) / 0.07);
+    var layer = select(select(2, 1, over.y < 1.0), 0, over.x < 1.0);
+    var left = 1.0;
+    var lit = 0.0;
+    // Most points are wholly in one map, and go round once.
+    while facing > 0.0 && layer < 3 && left > 0.0 {
+        let map = select(select(maps[2], maps[1], layer == 1), maps[0], layer == 0);
+        let passed = select(select(over.z, over.y, layer == 1), over.x, layer == 0);
+        // The filter reaches two texels each way. Lifting the point until a surface of its slope
+        // clears them all stops it from shading itself, and unlike a bias in depth it opens no gap
+        // under a caster.
+        let lift = map.w * (0.6 + 2.0 * sqrt(saturate(1.0 - facing * facing)));
+        let lifted = seen + frame.shadows.view * normal * lift;
+        let at = (lifted.xy - map.xy) * map.z + 0.5;
+        lit += left * (1.0 - passed) * filtered(at, layer, min(lifted.z + 0.5, 1.0), map.z * map.w);
+        left *= passed;
+        layer++;
     }
-
-    // The finest map that holds the point. Near its edge pixels go over to the next by chance,
-    // which hides the seam for the cost of one look-up.
-    let edge = 0.48 - 0.07 * chance;
-    let in_first = off_centre(seen, frame.shadows.maps[0]) < edge;
-    let in_second = off_centre(seen, frame.shadows.maps[1]) < edge;
-    let layer = select(select(2, 1, in_second), 0, in_first);
-    let outer = select(frame.shadows.maps[2], frame.shadows.maps[1], in_second);
-    let map = select(outer, frame.shadows.maps[0], in_first);
-
-    // The filter reaches two texels each way. Lifting the point until a surface of its slope
-    // clears them all stops it from shading itself, and unlike a bias in depth it opens no gap
-    // under a caster.
-    let lift = map.w * (0.6 + 2.0 * sqrt(saturate(1.0 - facing * facing)));
-    let lifted = seen + frame.shadows.view * normal * lift;
-    let at = (lifted.xy - map.xy) * map.z + 0.5;
-    let lit = filtered(at, layer, min(lifted.z + 0.5, 1.0), map.z * map.w);
-    return mix(lit, 1.0, beyond);
+    return lit + left;
 }
 
 // How far a point is from the middle of a map, where its edge is at 0.5.

@@ -64,6 +64,19 @@ pub struct Loaded<T: ?Sized> {
     pub trouble: Option<Arc<Unusable>>,
 }
 
+impl<T> Clone for Loaded<T> {
+    fn clone(&self) -> Loaded<T> {
+        Loaded { value: self.value.clone(), trouble: self.trouble.clone() }
+    }
+}
+
+impl<T> From<Result<T, Unusable>> for Loaded<T> {
+    fn from(result: Result<T, Unusable>) -> Loaded<T> {
+        let trouble = result.as_ref().err().cloned().map(Arc::new);
+        Loaded { value: result.ok().map(Arc::new), trouble }
+    }
+}
+
 impl<T> Loaded<T> {
     /// Reports its trouble, if it has any, for the node at a path.
     pub fn reported(self, file: &Asset, path: impl FnOnce() -> Path, log: &mut Problems) -> Self {

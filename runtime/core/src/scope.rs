@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::Affine3A;
 use sonorama_dsl::tree::{Clock, Lists, Mapper, Message};
-use sonorama_dsl::{Anchor, Path, Time};
+use sonorama_dsl::{Anchor, Path, Shape, Time};
 
 use crate::Id;
 
@@ -31,6 +31,13 @@ pub struct Scope {
     pub route: Route,
     /// Whether it is frozen, or inside a group that is. If not, it is visited in every walk.
     pub in_frozen: bool,
+}
+
+impl Scope {
+    /// The full name of a shape in it, or its own if that has none.
+    pub fn path_of(&self, shape: &Shape) -> Path {
+        shape.name.as_ref().map_or_else(|| self.path.clone(), |name| self.path.join(name))
+    }
 }
 
 /// The `map`s between a group and the scene, as they were in one scene.

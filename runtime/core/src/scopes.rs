@@ -143,7 +143,10 @@ impl Scopes {
     pub fn host(&mut self, guest: &Guest, visitor: &mut impl Visitor, problems: &mut Problems) {
         let pin = || self.heads.pin(self.root_head.clone(), ());
         let id = *self.guests.entry(guest.number).or_insert_with(pin);
-        self.scopes.insert(id, Scope { id, in_frozen: false, ..guest.home.clone() }.into());
+        // The home may be of another walk, whose ids are not this one's.
+        let home = self.find(&guest.home.path).unwrap_or(self.root);
+        let rank = Some((home, [u32::MAX, guest.number as u32]));
+        self.scopes.insert(id, Scope { id, rank, in_frozen: false, ..guest.home.clone() }.into());
         self.enter(id, &guest.lists, visitor, problems);
     }
 
@@ -168,6 +171,11 @@ impl Scopes {
     /// A group that is still in the scene.
     pub fn get(&self, id: Id) -> Option<&Scope> {
         self.scopes.get(id).map(|kept| &kept.scope)
+    }
+
+    /// The group at a path, unless it is inside a guest.
+    pub fn find(&self, path: &Path) -> Option<Id> {
+        path.names().iter().try_fold(self.root, |group, name| self.heads.find(group, name))
     }
 
     /// Whether the same scene, walked for a later time, would have a group in another place.

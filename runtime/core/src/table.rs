@@ -172,6 +172,10 @@ impl<N: Keyed, H> Table<N, H> {
         self.entries.remove(id);
     }
 
+    pub(crate) fn find(&self, group: Id, name: &Name) -> Option<Id> {
+        self.by_name.get(&(group, name.clone())).copied()
+    }
+
     /// The last good values of a name that is here, and what is kept for it.
     pub fn get(&self, id: Id) -> Option<(&N, &H)> {
         self.entries.get(id).map(|entry| (&entry.node, &entry.held))

@@ -2,7 +2,7 @@
 //!
 //! A [`Stage`] reconciles the shapes of each new scene into rows, and needs no GPU. With the
 //! feature `gpu`, `Offscreen` draws a stage into bytes and `Screen` draws it in a window, through
-//! the same passes: three shadow maps, then shapes and sky with four samples to a pixel.
+//! the same passes: three shadow maps, then opaque shapes, the sky, blended shapes and flat ones.
 
 #[cfg(feature = "gpu")]
 mod gpu;
@@ -11,5 +11,5 @@ mod gpu;
 mod stage;
 
 #[cfg(feature = "gpu")]
-pub use gpu::{GpuError, Offscreen, Screen};
-pub use stage::Stage;
+pub use gpu::{GpuError, Offscreen, Screen, Work};
+pub use stage::{Showing, Stage};

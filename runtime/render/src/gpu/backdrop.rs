@@ -4,6 +4,8 @@ use glam::Vec3;
 use sonorama_dsl::tree::Settings;
 use sonorama_dsl::{Color, Sky};
 
+use super::eye::sky_opening;
+
 /// A background as one colour to clear to, and a gradient over the part that is above the horizon.
 pub(super) struct Backdrop {
     /// The colour at the horizon and below, in whole bytes so that no driver rounds it its own way.
@@ -39,7 +41,7 @@ fn above_horizon(settings: &Settings) -> f32 {
     if up.y <= 0.0 {
         return 1.0;
     }
-    (0.5 - up.z / up.y / settings.camera.opening()).clamp(0.0, 1.0)
+    (0.5 - up.z / up.y / sky_opening(&settings.camera)).clamp(0.0, 1.0)
 }
 
 /// A straight line in Oklab is a cubic in linear light, so four colours on it give its terms.

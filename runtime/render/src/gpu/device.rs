@@ -10,6 +10,9 @@ pub(super) struct Gpu {
     pub adapter: wgpu::Adapter,
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
+    pub limits: wgpu::Limits,
+    /// Whether it has compute shaders.
+    pub computes: bool,
     errors: mpsc::Receiver<String>,
     lost: Arc<OnceLock<String>>,
 }
@@ -22,10 +25,13 @@ impl Gpu {
     ) -> Result<Gpu, GpuError> {
         let adapter = adapter(instance, surface).await.map_err(Cause::NoAdapter)?;
         let offered = adapter.limits();
-        let required_limits = wgpu::Limits {
-            max_buffer_size: offered.max_buffer_size,
-            ..wgpu::Limits::downlevel_webgl2_defaults().using_resolution(offered)
+        let computes = wgpu::Limits::downlevel_defaults().check_limits(&offered);
+        let least = match computes {
+            true => wgpu::Limits::downlevel_defaults(),
+            false => wgpu::Limits::downlevel_webgl2_defaults(),
         };
+        let required_limits =
+            wgpu::Limits { max_buffer_size: offered.max_buffer_size, ..least.using_resolution(offered) };
         let memory_hints = wgpu::MemoryHints::MemoryUsage;
         let wanted = wgpu::DeviceDescriptor { required_limits, memory_hints, ..Default::default() };
         let opened = adapter.request_device(&wanted).await;
@@ -38,7 +44,7 @@ impl Gpu {
         device.set_device_lost_callback(move |reason, detail| {
             _ = loss.set(format!("{reason:?} {detail}").trim().to_owned());
         });
-        Ok(Gpu { adapter, device, queue, errors, lost })
+        Ok(Gpu { adapter, limits: device.limits(), computes, device, queue, errors, lost })
     }
 
     /// The first of the errors since the last check. A lost device fails every check.
@@ -68,7 +74,7 @@ impl Gpu {
 
     /// The most pixels along one side of a picture.
     pub fn longest_side(&self) -> u32 {
-        self.device.limits().max_texture_dimension_2d
+        self.limits.max_texture_dimension_2d
     }
 
     /// A buffer that the queue or a copy can write to.
@@ -102,11 +108,16 @@ impl Gpu {
         })
     }
 
+    pub fn shader(&self, label: &str, wgsl: &str) -> wgpu::ShaderModule {
+        let (label, source) = (Some(label), wgpu::ShaderSource::Wgsl(wgsl.into()));
+        self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source })
+    }
+
     /// A bind group of these resources, numbered from 0.
-    pub fn bind<const N: usize>(
+    pub fn bind<'a>(
         &self,
         layout: &wgpu::BindGroupLayout,
-        resources: [wgpu::BindingResource; N],
+        resources: impl IntoIterator<Item = wgpu::BindingResource<'a>>,
     ) -> wgpu::BindGroup {
         let entry = |(binding, resource)| wgpu::BindGroupEntry { binding, resource };
         let entries = &(0..).zip(resources).map(entry).collect::<Vec<_>>();

@@ -2,7 +2,8 @@
 
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
-use sonorama_dsl::tree::Settings;
+use sonorama_dsl::Camera;
+use sonorama_dsl::tree::Lens;
 
 /// A round shape under this many pixels across is drawn coarsely, which moves its outline by about
 /// half a pixel.
@@ -14,16 +15,25 @@ const SMALL: f32 = 28.0;
 pub(super) struct Eye {
     at: Vec3,
     small: f32,
+    right: Vec3,
+    least: f32,
+    up: Vec3,
+    parallel: f32,
 }
 
 impl Eye {
     /// For a picture that is `height` pixels high.
-    pub fn new(settings: &Settings, height: u32) -> Eye {
-        Eye { at: settings.camera.eye, small: SMALL * pixel(settings, height) }
+    pub fn new(camera: &Camera, height: u32) -> Eye {
+        let (turn, width) = (camera.pose().turn, SMALL * camera.opening() / height as f32);
+        let parallel = f32::from(matches!(camera.lens, Lens::Parallel(_)));
+        let (small, least) = (width * (1.0 - parallel), width * parallel);
+        Eye { at: camera.eye, small, right: turn * Vec3::X, least, up: turn * Vec3::Y, parallel }
     }
 }
 
-/// The size of a pixel, in metres at a metre ahead of the camera.
-pub(super) fn pixel(settings: &Settings, height: u32) -> f32 {
-    settings.camera.opening() / height as f32
+/// The height of the picture's sky, in metres at a metre ahead. A parallel lens has the usual sky,
+/// since its own would be of one colour.
+pub(super) fn sky_opening(camera: &Camera) -> f32 {
+    let is_parallel = matches!(camera.lens, Lens::Parallel(_));
+    if is_parallel { sonorama_dsl::camera().opening() } else { camera.opening() }
 }

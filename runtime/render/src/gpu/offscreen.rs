@@ -1,10 +1,13 @@
 //! Pictures with no window.
 
+use std::cell::OnceCell;
+
+use glam::UVec2;
 use sonorama_dsl::Time;
 
 use super::device::Gpu;
 use super::error::{Cause, GpuError};
-use super::renderer::Renderer;
+use super::renderer::{Renderer, Work};
 use crate::Stage;
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
@@ -17,14 +20,13 @@ pub struct Offscreen {
     gpu: Gpu,
     renderer: Renderer,
     canvas: Option<Canvas>,
-    draw_calls: u32,
 }
 
 /// A texture to draw in, and the buffer that it is read through.
 struct Canvas {
     size: [u32; 2],
     view: wgpu::TextureView,
-    buffer: wgpu::Buffer,
+    buffer: OnceCell<wgpu::Buffer>,
     /// Bytes from one row of the buffer to the next.
     stride: u32,
 }
@@ -36,13 +38,32 @@ impl Offscreen {
         let gpu = Gpu::open(&wgpu::Instance::new(instance), None).await?;
         let renderer = Renderer::new(&gpu, FORMAT);
         gpu.check()?;
-        Ok(Offscreen { gpu, renderer, canvas: None, draw_calls: 0 })
+        Ok(Offscreen { gpu, renderer, canvas: None })
     }
 
-    /// The stage at `time`, as sRGB bytes: red, green, blue and an alpha of 255, in rows from the
-    /// top with no padding. The same stage, time and size always give the same bytes.
+    /// Draws the stage at `time`, and waits for the GPU. Flat shapes are scaled as the stage's window
+    /// would be to just fit the picture.
     ///
     /// A size of zero, a side longer than the GPU allows or over 2²⁵ pixels is an error.
+    pub fn draw(&mut self, stage: &Stage, time: Time, width: u32, height: u32) -> Result<Work, GpuError> {
+        let (gpu, size) = (&self.gpu, [width, height]);
+        let (side, area) = (gpu.longest_side(), u64::from(width) * u64::from(height));
+        if width.max(height) > side || !(1..=AREA).contains(&area) {
+            return Err(Cause::Size { width, height, side, area: AREA }.into());
+        }
+        self.canvas.take_if(|canvas| canvas.size != size);
+        let canvas = self.canvas.get_or_insert_with(|| Canvas::new(gpu, size));
+        let scale = (UVec2::from(size).as_vec2() / stage.viewport().size).min_element();
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        let work = self.renderer.draw(gpu, &mut encoder, (stage, time), &canvas.view, scale);
+        gpu.queue.submit([encoder.finish()]);
+        let done = gpu.check().and_then(|()| gpu.wait(None)).and_then(|_| gpu.check());
+        // A failed picture may have left anything half made.
+        done.map(|()| work).inspect_err(|_| (self.canvas, self.renderer) = (None, Renderer::new(gpu, FORMAT)))
+    }
+
+    /// What [`draw`](Self::draw) draws, as sRGB bytes: red, green, blue and an alpha of 255, in rows from
+    /// the top with no padding. The same stage, time and size always give the same bytes.
     pub fn picture(
         &mut self,
         stage: &Stage,
@@ -50,29 +71,9 @@ impl Offscreen {
         width: u32,
         height: u32,
     ) -> Result<Vec<u8>, GpuError> {
-        let side = self.gpu.longest_side();
-        let area = u64::from(width) * u64::from(height);
-        if width.max(height) > side || !(1..=AREA).contains(&area) {
-            return Err(Cause::Size { width, height, side, area: AREA }.into());
-        }
-        self.draw(stage, time, [width, height]).inspect_err(|_| {
-            self.canvas = None;
-            self.renderer.forget();
-        })
-    }
-
-    /// How many draw calls the last picture took, in all its passes.
-    pub fn draw_calls(&self) -> u32 {
-        self.draw_calls
-    }
-
-    fn draw(&mut self, stage: &Stage, time: Time, size: [u32; 2]) -> Result<Vec<u8>, GpuError> {
-        let gpu = &self.gpu;
-        self.canvas.take_if(|canvas| canvas.size != size);
-        let canvas = self.canvas.get_or_insert_with(|| Canvas::new(gpu, size));
-        let mut encoder = gpu.device.create_command_encoder(&Default::default());
-        self.draw_calls = self.renderer.draw(gpu, &mut encoder, stage, time, &canvas.view);
-        canvas.read(gpu, encoder)
+        self.draw(stage, time, width, height)?;
+        let read = self.canvas.as_ref().expect("it has just been drawn in").read(&self.gpu);
+        read.inspect_err(|_| self.canvas = None)
     }
 }
 
@@ -81,14 +82,13 @@ impl Canvas {
         let usage = wgpu::TextureUsages::COPY_SRC;
         let texture = gpu.target("picture", [width, height, 1], FORMAT, 1, usage);
         let stride = (4 * width).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-        let bytes = u64::from(stride) * u64::from(height);
-        let buffer = gpu.buffer("picture", bytes, wgpu::BufferUsages::MAP_READ);
-        Canvas { size, view: texture.create_view(&Default::default()), buffer, stride }
+        Canvas { size, view: texture.create_view(&Default::default()), buffer: OnceCell::new(), stride }
     }
 
-    /// Submits the work that draws in it, and waits for the pixels.
-    fn read(&self, gpu: &Gpu, mut encoder: wgpu::CommandEncoder) -> Result<Vec<u8>, GpuError> {
-        let (texture, buffer) = (self.view.texture(), &self.buffer);
+    fn read(&self, gpu: &Gpu) -> Result<Vec<u8>, GpuError> {
+        let (texture, bytes) = (self.view.texture(), u64::from(self.stride) * u64::from(self.size[1]));
+        let buffer = self.buffer.get_or_init(|| gpu.buffer("picture", bytes, wgpu::BufferUsages::MAP_READ));
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
         let bytes_per_row = Some(self.stride);
         let layout = wgpu::TexelCopyBufferLayout { bytes_per_row, ..Default::default() };
         let copy = wgpu::TexelCopyBufferInfo { buffer, layout };

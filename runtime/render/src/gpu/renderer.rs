@@ -1,131 +1,133 @@
-//! The passes of one picture.
+//! One picture: the insets, the world, and the flat shapes over it.
 
-use sonorama_dsl::{Color, Time};
+use std::sync::Arc;
 
-use super::backdrop::Backdrop;
+use glam::{UVec2, Vec2};
+use sonorama_dsl::Time;
+use sonorama_dsl::tree::{Content, Form, Page, Settings};
+
 use super::device::Gpu;
-use super::eye::Eye;
-use super::frame::Frame;
-use super::instances::Instances;
-use super::meshes::Meshes;
-use super::pipelines::{DEPTH, Look, Pipelines, SAMPLES, depth_attachment};
-use super::shadows::{Shadows, SunView};
-use super::solids::Detail;
+use super::hud::{Hud, Layer};
+use super::painter::{Kit, Painter};
+use super::parcel::Courier;
+use super::plan::{Fading, Plan};
+use super::targets::Targets;
+use super::view::View;
 use crate::Stage;
+use crate::stage::Flat;
+
+/// The most insets in a picture. Any after those are left out.
+const INSETS: usize = 8;
+
+/// What a picture asked of the GPU.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Work {
+    /// In all its passes.
+    pub draw_calls: u32,
+    /// The shapes of the world that were drawn, once for each pass that drew them.
+    pub instances: u64,
+    /// The bytes of columns and meshes that were sent.
+    pub uploaded: usize,
+}
 
 /// All that it keeps between pictures is a cache: none of it shows in the next.
 pub(super) struct Renderer {
     format: wgpu::TextureFormat,
-    pipelines: Pipelines,
-    meshes: Meshes,
-    shadows: Shadows,
-    frame: wgpu::Buffer,
-    binding: wgpu::BindGroup,
-    instances: Instances,
+    kit: Kit,
+    courier: Courier,
+    hud: Hud,
     targets: Option<Targets>,
-}
-
-/// The multisampled buffers.
-struct Targets {
-    size: [u32; 2],
-    color: wgpu::TextureView,
-    depth: wgpu::TextureView,
+    /// The picture of each inset.
+    insets: Vec<(wgpu::TextureView, Option<Targets>)>,
+    /// The stage whose rows are on the shelves.
+    stage: Arc<()>,
 }
 
 impl Renderer {
     /// `format` must not be an sRGB one, since the shaders encode their own output.
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Renderer {
-        let pipelines = Pipelines::new(gpu, format);
-        let shadows = Shadows::new(gpu, &pipelines);
-        let frame = gpu.buffer("frame", size_of::<Frame>() as u64, wgpu::BufferUsages::UNIFORM);
-        let resources = [
-            frame.as_entire_binding(),
-            wgpu::BindingResource::TextureView(&shadows.maps),
-            wgpu::BindingResource::Sampler(&shadows.test),
-        ];
-        let binding = gpu.bind(&pipelines.frame_layout, resources);
-        let (meshes, instances) = (Meshes::new(gpu), Instances::default());
-        Renderer { format, pipelines, meshes, shadows, frame, binding, instances, targets: None }
+        let (courier, targets, insets, stage) = Default::default();
+        Renderer { format, kit: Kit::new(gpu, format), courier, hud: Hud::new(gpu, format), targets, insets, stage }
     }
 
-    /// Records the stage's picture at `time` into the whole of `output`, and counts the draw calls.
+    /// Records the stage's picture at `time` into the whole of `output`, which has `scale` pixels to a
+    /// logical one. The encoder must be submitted before the next call.
     pub fn draw(
         &mut self,
         gpu: &Gpu,
         encoder: &mut wgpu::CommandEncoder,
-        stage: &Stage,
-        time: Time,
+        (stage, time): (&Stage, Time),
         output: &wgpu::TextureView,
-    ) -> u32 {
-        let Renderer { pipelines, meshes, shadows, instances, targets, .. } = self;
+        scale: f32,
+    ) -> Work {
         let size = [output.texture().width(), output.texture().height()];
-        targets.take_if(|targets| targets.size != size);
-        let targets = targets.get_or_insert_with(|| Targets::new(gpu, size, self.format));
+        let (settings, rows, flats) = (stage.settings(), stage.rows(), stage.flats(time));
+        let page = Page::new(UVec2::from(size).as_vec2(), scale, settings.canvas);
+        let fading = Fading::from_iter(rows.fading(time));
+        let mut plan = Plan::new(rows, &fading);
+        let uploaded = self.follow(gpu, stage, &mut plan);
 
-        let settings = stage.settings();
-        let (backdrop, sun_view) = (Backdrop::new(settings, size[1]), SunView::new(settings));
-        let frame = Frame::new(settings, &backdrop, sun_view, size);
-        gpu.queue.write_buffer(&self.frame, 0, bytemuck::bytes_of(&frame));
-        instances.upload(gpu, stage, time);
+        let main = View::new(stage, time, settings, size, &mut plan);
+        let wanted = flats.iter().enumerate().filter_map(|(at, (flat, ..))| Some((at, inset(flat, settings, &page)?)));
+        let insets = Vec::from_iter(wanted.take(INSETS).map(|(at, (settings, size))| {
+            (at, size, View::new(stage, time, &settings, size, &mut plan))
+        }));
+        let Renderer { format, kit, courier, hud, targets, insets: pictures, .. } = self;
+        let arena = courier.send(gpu, encoder, plan.parcel);
+        kit.mirrors.finish(gpu, encoder, &arena);
 
-        let mut calls = 0;
-        let casts = settings.sun.shadows && settings.sun.strength > 0.0 && !instances.is_empty();
-        if casts {
-            shadows.aim(gpu, &sun_view, Eye::new(settings, size[1]));
-            calls += shadows.cast(encoder, pipelines, meshes, instances);
+        let mut painter = Painter { gpu, kit, rows, arena, work: Work::default() };
+        let layer = |&(flat, opacity, light)| Layer { flat, opacity, light, inset: None };
+        let (mut layers, samples) = (Vec::from_iter(flats.iter().map(layer)), main.setting.samples);
+        let mut kept = std::mem::take(pictures).into_iter();
+        for (at, size @ [width, height], view) in insets {
+            let fits = |(it, _): &(wgpu::TextureView, _)| [it.texture().width(), it.texture().height()] == size;
+            let (picture, mut targets) = kept.next().filter(fits).unwrap_or_else(|| {
+                let usage = wgpu::TextureUsages::TEXTURE_BINDING;
+                let texture = gpu.target("inset", [width, height, 1], *format, 1, usage);
+                (texture.create_view(&Default::default()), None)
+            });
+            painter.paint(encoder, &view, Targets::fitting(gpu, &mut targets, &picture, *format, samples), &picture);
+            layers[at].inset = Some(picture.clone());
+            pictures.push((picture, targets));
         }
+        layers.retain(|it| it.inset.is_some() || !matches!(it.flat.shape.form, Form::Inset { .. }));
+        hud.prepare(gpu, &mut painter.kit.textures, &layers, page, samples);
 
-        let mut pass = targets.begin(encoder, output, backdrop.clear);
-        pass.set_bind_group(0, &self.binding, &[]);
-        let indices = meshes.bind(&mut pass, Detail::Fine);
-        let shapes = pipelines.shapes(gpu, Look { shadows: casts, fog: settings.fog.is_some() });
-        calls += instances.draw(&mut pass, shapes, indices);
-        // The sky comes last, so that it is worked out only where it shows.
-        if backdrop.rows > 0 {
-            pass.set_scissor_rect(0, 0, size[0], backdrop.rows);
-            pass.set_pipeline(&pipelines.background);
-            pass.draw(0..3, 0..1);
-            // OpenGL would cut the resolve to the scissor as well.
-            pass.set_scissor_rect(0, 0, size[0], size[1]);
-            calls += 1;
-        }
-        calls
+        let targets = Targets::fitting(gpu, targets, output, *format, samples);
+        let flat_calls = hud.draw(&mut painter.paint(encoder, &main, targets, output));
+        let Work { draw_calls, instances, .. } = painter.work;
+        kit.bindings.sweep();
+        Work { draw_calls: draw_calls + flat_calls, instances, uploaded: uploaded + kit.meshes.sent }
     }
 
-    /// Drops what a failed picture may have left half made.
-    pub fn forget(&mut self) {
-        (self.instances, self.targets) = Default::default();
+    /// Brings what is kept on the GPU up to date with a stage, and gives the bytes of columns that takes.
+    fn follow<'a>(&mut self, gpu: &Gpu, stage: &'a Stage, plan: &mut Plan<'a>) -> usize {
+        let Kit { pipelines, meshes, textures, shelves, mirrors, .. } = &mut self.kit;
+        if !Arc::ptr_eq(&self.stage, stage.identity()) {
+            (self.stage, *shelves) = (stage.identity().clone(), Default::default());
+        }
+        pipelines.sweep();
+        meshes.sweep();
+        textures.sweep();
+        shelves.follow(gpu, stage.rows(), stage.round(), &mut plan.parcel);
+        let columns = stage.rows().kinds.iter().flat_map(|(_, kind)| {
+            let fed = kind.columns.iter().flat_map(|it| &it.each_has).map(|it| (it, false));
+            let read = kind.material.iter().flat_map(|it| &it.columns).map(|it| (it, true));
+            fed.chain(read).filter_map(|(column, is_read)| Some((&column.as_ref()?.0, is_read)))
+        });
+        mirrors.follow(gpu, columns, &mut plan.parcel)
     }
 }
 
-impl Targets {
-    fn new(gpu: &Gpu, size @ [width, height]: [u32; 2], format: wgpu::TextureFormat) -> Targets {
-        let view = |label, format| {
-            gpu.target(label, [width, height, 1], format, SAMPLES, wgpu::TextureUsages::empty())
-                .create_view(&Default::default())
-        };
-        Targets { size, color: view("samples", format), depth: view("depth", DEPTH) }
-    }
-
-    /// A pass that starts from one colour, and ends by resolving its samples into `output`.
-    fn begin<'a>(
-        &self,
-        encoder: &'a mut wgpu::CommandEncoder,
-        output: &wgpu::TextureView,
-        Color { r, g, b }: Color,
-    ) -> wgpu::RenderPass<'a> {
-        let clear = wgpu::Color { r: r.into(), g: g.into(), b: b.into(), a: 1.0 };
-        let store = wgpu::StoreOp::Discard;
-        encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            label: Some("picture"),
-            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-                view: &self.color,
-                depth_slice: None,
-                resolve_target: Some(output),
-                ops: wgpu::Operations { load: wgpu::LoadOp::Clear(clear), store },
-            })],
-            depth_stencil_attachment: depth_attachment(&self.depth, 0.0, store),
-            ..Default::default()
-        })
-    }
+/// The settings and the size in pixels of an inset's picture, which is never larger than the window.
+fn inset(flat: &Flat, settings: &Settings, page: &Page) -> Option<(Settings, [u32; 2])> {
+    let (Form::Inset { size }, Content::Camera(camera)) = (flat.shape.form, &flat.shape.extras().content) else {
+        return None;
+    };
+    let axes = page.place(&flat.world, flat.anchor).matrix2;
+    let size = size * Vec2::new(axes.x_axis.length(), axes.y_axis.length());
+    let size = (size * (page.size / size).min_element().min(1.0)).round().as_uvec2();
+    (size.min_element() > 0).then(|| (Settings { camera: *camera, ..settings.pictured() }, size.into()))
 }

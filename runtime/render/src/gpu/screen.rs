@@ -82,7 +82,8 @@ impl Screen {
         let format = Some(self.format.remove_srgb_suffix());
         let view = wgpu::TextureViewDescriptor { format, ..Default::default() };
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
-        self.renderer.draw(gpu, &mut encoder, stage, time, &frame.texture.create_view(&view));
+        let (view, scale) = (frame.texture.create_view(&view), stage.viewport().scale);
+        self.renderer.draw(gpu, &mut encoder, (stage, time), &view, scale);
         gpu.queue.submit([encoder.finish()]);
         gpu.check()?;
         gpu.queue.present(frame);

@@ -1,9 +1,9 @@
 //! The triangles of each mesh.
 
-use std::f32::consts::{FRAC_PI_2, TAU};
+use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
 use bytemuck::{Pod, Zeroable};
-use glam::{BVec3, UVec3, Vec3, uvec3, vec3};
+use glam::{BVec3, UVec3, Vec2, Vec3, uvec3, vec2, vec3};
 
 use crate::stage::Mesh;
 
@@ -13,13 +13,14 @@ const STRIDE: u32 = 3;
 const SPHERE_STEPS: u32 = 4 * STRIDE;
 const ROD_SIDES: u32 = 12 * STRIDE;
 
-/// `place.wgsl` reads this as `Vertex`, and describes it.
+/// `solid.wgsl` reads this as `Vertex`, and describes it.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Vertex {
     fine: Corner,
     coarse: Corner,
     curves_in_y: f32,
+    uvs: [Vec2; 2],
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
@@ -27,6 +28,18 @@ pub(super) struct Vertex {
 struct Corner {
     position: Vec3,
     normal: Vec3,
+}
+
+impl Corner {
+    /// Its place in a texture that covers its flat face, upright from outside. On a level face the
+    /// image's top is to −Z.
+    fn face_uv(&self) -> Vec2 {
+        let Corner { position: at, normal } = *self;
+        match normal.with_y(0.0).try_normalize() {
+            Some(out) => vec2(0.5 + at.dot(Vec3::Y.cross(out)), 0.5 - at.y),
+            None => vec2(0.5 + at.x * normal.y, 0.5 + at.z),
+        }
+    }
 }
 
 /// How closely a round mesh follows its curve.
@@ -54,7 +67,7 @@ pub(super) fn triangles(mesh: Mesh, detail: Detail) -> Vec<[Vertex; 3]> {
         }
     }
     if let Detail::Coarse = detail {
-        solid.0.iter_mut().flatten().for_each(|vertex| vertex.fine = vertex.coarse);
+        solid.0.iter_mut().flatten().for_each(|it| (it.fine, it.uvs) = (it.coarse, [it.uvs[1]; 2]));
         solid.0.retain(|[a, b, c]| a.fine != b.fine && b.fine != c.fine && c.fine != a.fine);
     }
     solid.0
@@ -75,7 +88,7 @@ impl Solid {
         let at = Vec::from_iter(corners);
         let normal = (at[1] - at[0]).cross(at[2] - at[0]).normalize();
         let corners = at.into_iter().map(|position| Corner { position, normal });
-        self.fan(corners.map(|fine| Vertex { fine, coarse: fine, curves_in_y: 0.0 }));
+        self.fan(corners.map(|fine| Vertex { fine, coarse: fine, curves_in_y: 0.0, uvs: [fine.face_uv(); 2] }));
     }
 
     /// An outline in X and Y, drawn out along Z.
@@ -92,12 +105,15 @@ impl Solid {
     /// A cylinder. The vertex shader knows its side, which it tapers, by the level normals.
     fn rod(&mut self) {
         let rim = |side: u32, y: f32, cap: Option<Vec3>| {
-            let [fine, coarse] = [side, (side + STRIDE / 2) / STRIDE * STRIDE].map(|side| {
-                let (x, z) = ((side % ROD_SIDES) as f32 / ROD_SIDES as f32 * TAU).sin_cos();
+            let sides = [side, (side + STRIDE / 2) / STRIDE * STRIDE];
+            let [(fine, fine_uv), (coarse, coarse_uv)] = sides.map(|side| {
+                // The seam is at the back.
+                let (x, z) = ((side % ROD_SIDES) as f32 / ROD_SIDES as f32 * TAU - PI).sin_cos();
                 let normal = cap.unwrap_or(vec3(x, 0.0, z));
-                Corner { position: vec3(x / 2.0, y, z / 2.0), normal }
+                let corner = Corner { position: vec3(x / 2.0, y, z / 2.0), normal };
+                (corner, cap.map_or(vec2(side as f32 / ROD_SIDES as f32, 0.5 - y), |_| corner.face_uv()))
             });
-            Vertex { fine, coarse, curves_in_y: 0.0 }
+            Vertex { fine, coarse, curves_in_y: 0.0, uvs: [fine_uv, coarse_uv] }
         };
         for at in 0..ROD_SIDES {
             let corners = [(at, -0.5), (at + 1, -0.5), (at + 1, 0.5), (at, 0.5)];
@@ -121,7 +137,12 @@ impl Solid {
                     let normal = angles.map(f32::sin).normalize() * signs + 0.0;
                     Corner { position: normal / 2.0, normal }
                 });
-                Vertex { fine, coarse, curves_in_y: 1.0 }
+                let uvs = [fine, coarse].map(|Corner { normal, .. }| {
+                    // A pole takes the middle of its octant.
+                    let level = if normal.y.abs() < 1.0 { normal } else { signs };
+                    vec2(0.5 + signs.x * level.x.abs().atan2(level.z) / TAU, normal.y.acos() / PI)
+                });
+                Vertex { fine, coarse, curves_in_y: 1.0, uvs }
             };
             let mut add = |mut corners: [(u32, u32); 3]| {
                 if signs.element_product() < 0.0 {
@@ -153,8 +174,6 @@ fn nearest_coarse(steps: UVec3) -> UVec3 {
 
 #[cfg(test)]
 mod tests {
-    use std::f32::consts::PI;
-
     use super::*;
 
     #[test]

@@ -1,11 +1,10 @@
-//! Shapes on their way in or out.
+//! Things on their way in or out.
 
+use glam::Affine3A;
 use slotmap::SecondaryMap;
 use sonorama_core::{Id, Scope, Scopes};
 use sonorama_dsl::tree::Clock;
 use sonorama_dsl::{Shape, Time};
-
-use super::row::Piece;
 
 /// Seconds, where neither a shape nor a group around it gives a fade.
 const USUAL: f64 = 0.1;
@@ -36,7 +35,7 @@ impl Span {
     }
 
     /// The share of it that has passed, from 0 to 1.
-    fn share(self, time: Time) -> f32 {
+    pub fn share(self, time: Time) -> f32 {
         if self.is_over(time) {
             return 1.0;
         }
@@ -45,111 +44,128 @@ impl Span {
     }
 }
 
-/// Every shape that was in mid-fade at the last update.
-#[derive(Default)]
-pub(crate) struct Fades {
-    arriving: Vec<Arriving>,
-    leaving: Vec<Leaving>,
+/// What a shape becomes on the stage.
+pub(crate) trait Carried {
+    /// Puts it where `place` says.
+    fn put(&mut self, place: &Affine3A);
+
+    fn place(&self) -> Affine3A;
+}
+
+/// All of one sort that were in mid-fade at the last update.
+pub(crate) struct Fades<T> {
+    arriving: Vec<Arriving<T>>,
+    leaving: Vec<Leaving<T>>,
     /// The update that last visited a group, if that left it with arrivals. Any other arrivals of
     /// the group are stale.
     listed: SecondaryMap<Id, u64>,
 }
 
-struct Arriving {
-    piece: Piece,
+impl<T> Default for Fades<T> {
+    fn default() -> Fades<T> {
+        Fades { arriving: Vec::new(), leaving: Vec::new(), listed: SecondaryMap::new() }
+    }
+}
+
+struct Fade<T> {
+    item: T,
     group: Id,
     clock: Clock,
     span: Span,
+}
+
+struct Arriving<T> {
+    fade: Fade<T>,
     round: u64,
 }
 
-struct Leaving {
-    piece: Piece,
-    group: Id,
-    clock: Clock,
-    span: Span,
+struct Leaving<T> {
+    fade: Fade<T>,
     /// Its opacity when its name went.
     from: f32,
-    shape: Shape,
+    /// Its place in its group.
+    own: Affine3A,
 }
 
-impl Fades {
+impl<T> Fade<T> {
+    fn share(&self, time: Time) -> f32 {
+        self.span.share(self.clock.local(time))
+    }
+
+    fn is_over(&self, time: Time) -> bool {
+        self.span.is_over(self.clock.local(time))
+    }
+}
+
+impl<T: Carried> Fades<T> {
     /// Drops a group's arrivals, before a visit lists those that it still has.
     #[inline]
     pub fn unlist(&mut self, group: Id) {
         self.listed.remove(group);
     }
 
-    /// Lists a shape that is still fading in.
-    pub fn arriving(&mut self, piece: Piece, scope: &Scope, span: Span, round: u64) {
+    /// Lists one that is still fading in.
+    pub fn arriving(&mut self, item: T, scope: &Scope, span: Span, round: u64) {
         self.listed.insert(scope.id, round);
-        self.arriving.push(Arriving { piece, group: scope.id, clock: scope.clock, span, round });
+        let fade = Fade { item, group: scope.id, clock: scope.clock, span };
+        self.arriving.push(Arriving { fade, round });
     }
 
-    /// Starts to fade out a shape whose name has gone, from as far as its `arrival` had come.
-    pub fn leave(&mut self, shape: Shape, scope: &Scope, arrival: Span, time: Time) {
-        let (span, from) = (Span::new(&shape, scope, time), arrival.share(time));
-        if !span.is_over(time) && from > 0.0 {
-            let piece = Piece::new(&shape, &scope.world);
-            self.leaving.push(Leaving {
-                piece,
-                group: scope.id,
-                clock: scope.clock,
-                span,
-                from,
-                shape,
-            });
+    /// Starts to fade one out from an opacity. It is placed within its group, and not yet in the world.
+    pub fn leave(&mut self, mut item: T, scope: &Scope, span: Span, from: f32) {
+        let own = item.place();
+        item.put(&(scope.world * own));
+        let fade = Fade { item, group: scope.id, clock: scope.clock, span };
+        self.leaving.push(Leaving { fade, from, own });
+    }
+
+    /// Ends an update: moves what is leaving with its group, and drops finished fades. One that has
+    /// finished arriving in a group which was not visited is handed to `arrived`. Says whether there
+    /// was any fade.
+    pub fn settle(&mut self, scopes: &Scopes, time: Time, mut arrived: impl FnMut(Id, T)) -> bool {
+        let any = !(self.arriving.is_empty() && self.leaving.is_empty());
+        self.arriving.retain(|it| self.listed.get(it.fade.group) == Some(&it.round));
+        for Arriving { fade, .. } in self.arriving.extract_if(.., |it| it.fade.is_over(time)) {
+            arrived(fade.group, fade.item);
         }
-    }
-
-    /// Ends an update: moves what is leaving with its group, and drops finished fades. A shape that
-    /// has finished arriving in a group which was not visited is handed to `arrived`.
-    pub fn settle(&mut self, scopes: &Scopes, time: Time, mut arrived: impl FnMut(Id, Piece)) {
-        self.arriving.retain(|&Arriving { piece, group, clock, span, round }| {
-            let time = clock.local(time);
-            let is_listed = self.listed.get(group) == Some(&round);
-            if is_listed && span.is_over(time) {
-                arrived(group, piece);
-            }
-            is_listed && !span.is_over(time)
-        });
-        self.leaving.retain_mut(|leaving| {
-            match scopes.get(leaving.group) {
+        self.leaving.retain_mut(|Leaving { fade, own, .. }| {
+            match scopes.get(fade.group) {
                 Some(scope) => {
-                    leaving.piece = Piece::new(&leaving.shape, &scope.world);
-                    leaving.clock = scope.clock;
+                    fade.item.put(&(scope.world * *own));
+                    fade.clock = scope.clock;
                 }
                 // With its group gone, nothing else could end a pause.
-                None => leaving.clock.set(time, false, leaving.clock.tempo()),
+                None => fade.clock.set(time, false, fade.clock.tempo()),
             }
-            !leaving.span.is_over(leaving.clock.local(time))
+            !fade.is_over(time)
         });
+        any
+    }
+
+    fn all(&self) -> impl Iterator<Item = &Fade<T>> {
+        self.arriving.iter().map(|it| &it.fade).chain(self.leaving.iter().map(|it| &it.fade))
+    }
+
+    /// Each, however faint, with its group.
+    pub fn items(&self) -> impl Iterator<Item = (Id, &T)> {
+        self.all().map(|fade| (fade.group, &fade.item))
     }
 
     /// Whether each is over or paused.
     pub fn are_over(&self, time: Time) -> bool {
-        let rests =
-            |clock: &Clock, span: Span| clock.is_paused() || span.is_over(clock.local(time));
-        self.arriving.iter().all(|it| rests(&it.clock, it.span))
-            && self.leaving.iter().all(|it| rests(&it.clock, it.span))
+        self.all().all(|fade| fade.clock.is_paused() || fade.is_over(time))
     }
 
-    /// Those that can be seen at `time`, each with its opacity.
-    pub fn pieces(&self, time: Time) -> impl Iterator<Item = Piece> {
-        let arriving =
-            self.arriving.iter().map(move |it| (it.piece, it.span.share(it.clock.local(time))));
-        let leaving = self
-            .leaving
-            .iter()
-            .map(move |it| (it.piece, it.from * (1.0 - it.span.share(it.clock.local(time)))));
-        arriving.chain(leaving).filter_map(|(mut piece, opacity)| {
-            piece.row.paint[3] = (opacity * 255.0 + 0.5) as u8;
-            (piece.row.paint[3] > 0).then_some(piece)
-        })
+    /// Those that can be seen at `time`, each with its group and its opacity. The leaving come first.
+    pub fn seen(&self, time: Time) -> impl Iterator<Item = (Id, &T, f32)> {
+        let leaving = self.leaving.iter().map(move |it| (&it.fade, it.from * (1.0 - it.fade.share(time))));
+        let arriving = self.arriving.iter().map(move |it| (&it.fade, it.fade.share(time)));
+        let seen = leaving.chain(arriving).filter(|(_, opacity)| *opacity * 255.0 >= 0.5);
+        seen.map(|(fade, opacity)| (fade.group, &fade.item, opacity))
     }
 
     #[cfg(test)]
     pub fn is_empty(&self) -> bool {
-        self.arriving.is_empty() && self.leaving.is_empty() && self.listed.is_empty()
+        self.all().next().is_none() && self.listed.is_empty()
     }
 }

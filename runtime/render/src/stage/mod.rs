@@ -1,73 +1,168 @@
 //! The shape table: what there is to draw, as rows that are ready for the GPU.
 
+mod dresser;
 mod fades;
 mod flat;
+mod kinds;
+mod lamp;
+mod materials;
 #[cfg(test)]
 mod model;
+mod rewritten;
 mod row;
+mod rows;
 mod shelf;
 #[cfg(test)]
 mod tests;
+mod troupe;
+mod visit;
 
 use std::sync::Arc;
 
-use sonorama_core::{Family, Glide, Guest, Id, Problems, Scope, Scopes, Table, Visitor, When};
-use sonorama_dsl::tree::{Lists, Settings, Transform, Tree};
-use sonorama_dsl::{Color, Shape, Time};
+use sonorama_core::{Guest, Library, Problems, Scope, Scopes, Table, Visitor, When};
+use sonorama_dsl::tree::{Lists, Settings, Tree};
+use sonorama_dsl::{Path, Shape, Time, Viewport};
 
-use fades::{Fades, Span};
-pub(crate) use flat::Flat;
-pub(crate) use row::{Mesh, PerMesh, Piece, Row};
-use shelf::Shelf;
+use self::dresser::Dresser;
+pub(crate) use self::flat::Flat;
+use self::flat::{Order, Ranked};
+pub(crate) use self::kinds::{Columns, Geometry, Kind, KindId, Style};
+pub(crate) use self::lamp::Lamp;
+pub(crate) use self::row::{Bounds, Mesh, PerMesh, Piece, Row};
+pub(crate) use self::rows::Rows;
+pub(crate) use self::shelf::PAGE;
+use self::troupe::Troupe;
+use self::visit::{Held, Round, Sort, Surroundings, Visit};
 
 /// The shapes and settings of the last scene, and the shapes of earlier ones that are still fading
 /// out. It needs no GPU, and drawing only reads it.
-#[derive(Default)]
 pub struct Stage {
     scopes: Scopes,
-    shapes: Shapes,
+    cast: Cast,
+    order: Order,
+    viewport: Viewport,
+    /// That of the library, as the last update began.
+    generation: u64,
     identity: Arc<()>,
 }
 
+/// What a [`Stage`] is shown.
+#[derive(Clone, Copy)]
+pub struct Showing<'a> {
+    /// The scene.
+    pub tree: &'a Tree,
+    /// Its guests, in order of number.
+    pub guests: &'a [Guest],
+    /// The window that its flat shapes are placed in.
+    pub viewport: Viewport,
+    /// The group of the widget under the pointer, and whether that is pressed.
+    pub pointed: Option<&'a (Path, bool)>,
+}
+
+/// A scene alone, in the default window.
+impl<'a> From<&'a Tree> for Showing<'a> {
+    fn from(tree: &'a Tree) -> Showing<'a> {
+        Showing { tree, guests: &[], viewport: Viewport::default(), pointed: None }
+    }
+}
+
+/// One that has no files.
+impl Default for Stage {
+    fn default() -> Stage {
+        Stage::new(Library::default())
+    }
+}
+
 impl Stage {
-    /// Reconciles the shapes with a scene and its guests, which are in order of number. Fades and
-    /// glides start at the scene's stamp. Shapes in the very first update do not fade in.
+    /// An empty one, which takes images, models, fonts and shaders from `library`.
+    pub fn new(library: Library) -> Stage {
+        let round = Round { number: 0, when: Time::ZERO.into(), gliding: false };
+        let (shapes, flats, lamps, found) = Default::default();
+        let cast = Cast { shapes, flats, lamps, dresser: Dresser::new(library), round, found };
+        let (scopes, order, viewport, identity) = Default::default();
+        Stage { scopes, cast, order, viewport, generation: 0, identity }
+    }
+
+    /// Reconciles the shapes with a scene, and says whether the picture may differ from the last.
+    /// Fades and glides start at the scene's stamp. Shapes in the very first update do not fade in.
     ///
-    /// It allocates nothing in a steady scene, and does not look inside a frozen group that is
-    /// where it was.
-    pub fn update(&mut self, tree: &Tree, guests: &[Guest], when: When, problems: &mut Problems) {
-        let rows = &mut self.shapes.rows;
-        (rows.round, rows.time, rows.shown) = (rows.round + 1, when.stamp, when.shown);
-        rows.gliding = false;
-        rows.loose.iter_mut().for_each(Vec::clear);
-        self.scopes.walk(tree, when, &mut self.shapes, problems);
-        let is_gone = |number: &u64| guests.binary_search_by_key(number, |it| it.number).is_err();
-        for number in self.scopes.guests().filter(is_gone).collect::<Vec<_>>() {
-            self.scopes.evict(number, &mut self.shapes, problems);
+    /// It does not look inside a frozen group that is where it was, unless a file has loaded.
+    pub fn update(&mut self, showing: Showing, when: When, problems: &mut Problems) -> bool {
+        let round = &mut self.cast.round;
+        *round = Round { number: round.number + 1, when, gliding: false };
+        let before = (self.settings().pictured(), self.viewport);
+        if self.has_new_files() {
+            let library = self.cast.dresser.library.clone();
+            self.generation = library.generation();
+            self.scopes.thaw();
+            library.sweep(|| self.walk(showing, problems));
+        } else {
+            self.walk(showing, problems);
         }
-        guests.iter().for_each(|guest| self.scopes.host(guest, &mut self.shapes, problems));
-        let Rows { shelf, fades, round, .. } = &mut self.shapes.rows;
-        fades.settle(&self.scopes, when.stamp, |group, piece| shelf.add(group, piece));
-        shelf.commit(*round);
+        self.viewport = showing.viewport;
+
+        let Stage { scopes, cast: Cast { shapes, flats, lamps, dresser, round, .. }, order, .. } = self;
+        let changed = shapes.1.settle(scopes, when.stamp, round.number)
+            | flats.1.settle(scopes, when.stamp)
+            | lamps.1.settle(scopes, when.stamp)
+            | order.follow(&flats.1, scopes, showing.pointed);
+        dresser.sweep();
+        changed || round.number == 1 || before != (self.settings().pictured(), self.viewport)
+    }
+
+    fn walk(&mut self, Showing { tree, guests, .. }: Showing, problems: &mut Problems) {
+        let Stage { scopes, cast, .. } = self;
+        scopes.walk(tree, cast.round.when, cast, problems);
+        let is_gone = |number: &u64| guests.binary_search_by_key(number, |it| it.number).is_err();
+        for number in scopes.guests().filter(is_gone).collect::<Vec<_>>() {
+            scopes.evict(number, cast, problems);
+        }
+        guests.iter().for_each(|guest| scopes.host(guest, cast, problems));
     }
 
     /// Whether a picture after `time` could differ from the one at `time` with no further update,
     /// because a fade is under way.
     pub fn is_changing(&self, time: Time) -> bool {
-        !self.rows().fades.are_over(time)
+        let Cast { shapes, flats, lamps, .. } = &self.cast;
+        !shapes.1.fades.are_over(time) || flats.1.is_changing(time) || lamps.1.is_changing(time)
     }
 
-    /// Whether something is gliding, so that each frame needs an update even with no new scene.
-    pub fn is_gliding(&self) -> bool {
-        self.rows().gliding || self.scopes.is_gliding()
+    /// Whether the next frame needs an update even with no new scene, because something is gliding or
+    /// a file has loaded.
+    pub fn wants_update(&self) -> bool {
+        self.cast.round.gliding || self.scopes.is_gliding() || self.has_new_files()
     }
 
-    pub(crate) fn settings(&self) -> &Settings {
+    fn has_new_files(&self) -> bool {
+        self.generation != self.cast.dresser.library.generation()
+    }
+
+    /// The last good value of each of the scene's settings.
+    pub fn settings(&self) -> &Settings {
         self.scopes.settings()
     }
 
+    pub(crate) fn viewport(&self) -> Viewport {
+        self.viewport
+    }
+
     pub(crate) fn rows(&self) -> &Rows {
-        &self.shapes.rows
+        &self.cast.shapes.1
+    }
+
+    /// How many updates there have been.
+    pub(crate) fn round(&self) -> u64 {
+        self.cast.round.number
+    }
+
+    /// The flat shapes at `time`, from the bottom up, each with its opacity and how far it is lightened.
+    pub(crate) fn flats(&self, time: Time) -> Vec<(&Flat, f32, f32)> {
+        self.order.arrange(&self.cast.flats.1, time)
+    }
+
+    /// The lights at `time`, each with the share of it that has faded in.
+    pub(crate) fn lamps(&self, time: Time) -> impl Iterator<Item = (&Lamp, f32)> {
+        self.cast.lamps.1.seen(time).map(|(_, lamp, share)| (lamp, share))
     }
 
     /// Tells this stage from any other, wherever it is moved to.
@@ -76,114 +171,39 @@ impl Stage {
     }
 }
 
-/// All there is to draw. Each shape is in one of three places.
-#[derive(Default)]
-pub(crate) struct Rows {
-    /// Opaque shapes in frozen groups.
-    pub shelf: Shelf,
-    /// All other opaque shapes. Each update makes these anew.
-    pub loose: PerMesh<Vec<Row>>,
-    pub fades: Fades,
-    /// How many updates there have been.
-    pub round: u64,
-    /// The stamp of the last, and the time that it was for.
-    time: Time,
-    shown: Time,
-    /// Whether a shape was then on its way.
-    gliding: bool,
+/// Each sort of thing, after its names.
+struct Cast {
+    shapes: (Table<Shape, Held>, Rows),
+    flats: (Table<Shape, Held>, Troupe<Ranked>),
+    lamps: (Table<Shape, Held>, Troupe<Lamp>),
+    dresser: Dresser,
+    round: Round,
+    /// The problems with files that a visit has met, while its table has the real list.
+    found: Problems,
 }
 
-#[derive(Default)]
-struct Shapes {
-    table: Table<Shape, Held>,
-    rows: Rows,
-}
-
-/// What is kept for a name. Its times are those of its group's clock.
-struct Held {
-    arrival: Span,
-    glide: Option<Box<Glide<(Transform, Color)>>>,
-}
-
-impl Visitor for Shapes {
+impl Visitor for Cast {
     fn visit(&mut self, scope: &Scope, lists: &Lists, problems: &mut Problems) {
-        let rows = &mut self.rows;
-        rows.shelf.clear(scope.id, rows.round);
-        rows.fades.unlist(scope.id);
-        let stamp = scope.clock.local(rows.time);
-        self.table.reconcile(scope, &lists.shapes, &mut Visit { scope, rows, stamp }, problems);
+        let Cast { shapes, flats, lamps, dresser, round, found } = self;
+        let (stamp, known) = (scope.clock.local(round.when.stamp), found.list().len());
+        let fittings = lists.fittings.as_deref();
+        macro_rules! visit {
+            ($pair:ident, $shapes:expr) => {{
+                let ((table, sort), around) = ($pair, Surroundings { scope, problems: found });
+                sort.begin(scope.id, round.number);
+                let mut visit = Visit { sort, dresser, around, round, stamp, count: 0 };
+                table.reconcile(scope, $shapes, &mut visit, problems);
+                sort.end(scope.id);
+            }};
+        }
+        visit!(shapes, &lists.shapes);
+        visit!(flats, fittings.map_or(&[][..], |it| &it.flats));
+        visit!(lamps, fittings.map_or(&[][..], |it| &it.lights));
+        found.list()[known..].iter().for_each(|problem| problems.report(problem.clone()));
     }
 
     fn close(&mut self, scope: &Scope, problems: &mut Problems) {
         self.visit(scope, &Lists::default(), problems);
-        self.rows.shelf.forget(scope.id);
-    }
-}
-
-/// Makes the rows of one group.
-struct Visit<'a> {
-    scope: &'a Scope,
-    rows: &'a mut Rows,
-    /// The scene's stamp, by the group's clock.
-    stamp: Time,
-}
-
-impl Visit<'_> {
-    #[inline(always)]
-    fn show(&mut self, shape: &Shape, arrival: Span) {
-        let Visit { scope, rows, stamp } = self;
-        let piece = Piece::new(shape, &scope.world);
-        if !arrival.is_over(*stamp) {
-            rows.fades.arriving(piece, scope, arrival, rows.round);
-        } else if scope.in_frozen {
-            rows.shelf.add(scope.id, piece);
-        } else {
-            rows.loose[piece.mesh as usize].push(piece.row);
-        }
-    }
-
-    #[inline(never)]
-    fn show_gliding(&mut self, held: &mut Held, last: &Shape, shape: &Shape, seconds: f32) {
-        let glide =
-            held.glide.get_or_insert_with(|| Glide::resting((last.transform, last.paint)).into());
-        glide.aim((shape.transform, shape.paint), seconds.into(), self.stamp);
-        let shown = self.scope.clock.local(self.rows.shown);
-        self.rows.gliding |= !glide.is_over(shown) && !self.scope.clock.is_paused();
-        let (transform, paint) = glide.at(shown);
-        self.show(&Shape { transform, paint, ..shape.clone() }, held.arrival);
-    }
-}
-
-impl Family<Shape> for Visit<'_> {
-    type Held = Held;
-
-    fn arrive(&mut self, _: Id, _: usize, shape: &Shape) -> Held {
-        let is_first = self.rows.round == 1;
-        let arrival = if is_first { Span::OVER } else { Span::new(shape, self.scope, self.stamp) };
-        self.show(shape, arrival);
-        Held { arrival, glide: None }
-    }
-
-    #[inline]
-    fn stay(&mut self, _: Id, _: usize, held: &mut Held, last: &Shape, shape: &Shape) {
-        match shape.extras().glide {
-            Some(seconds) => self.show_gliding(held, last, shape, seconds),
-            None => {
-                held.glide = None;
-                self.show(shape, held.arrival);
-            }
-        }
-    }
-
-    fn go(&mut self, _: Id, held: Held, mut last: Shape) {
-        if let Some(glide) = held.glide {
-            (last.transform, last.paint) = glide.at(self.stamp);
-        }
-        self.rows.fades.leave(last, self.scope, held.arrival, self.stamp);
-    }
-
-    #[inline]
-    fn pass(&mut self, shape: &Shape) {
-        self.show(shape, Span::OVER);
+        self.shapes.1.shelf.forget(scope.id);
     }
 }

@@ -1,15 +1,17 @@
-//! A shape as the GPU takes it: one of a few unit meshes, and a row that places and paints it.
+//! A shape as the GPU takes it: a mesh, and a row that places and paints it.
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, Mat3A, Vec3, Vec3A, vec3};
-use sonorama_dsl::Shape;
-use sonorama_dsl::tree::Form;
+use sonorama_dsl::Color;
+use sonorama_dsl::tree::{Form, Look};
 
-/// A mesh that fills the unit cube about the origin. Each is its own mirror image in X, which lets
+use super::kinds::KindId;
+
+/// A solid that fills the unit cube about the origin. Each is its own mirror image in X, which lets
 /// the vertex shader turn a mirrored instance the right way out.
 ///
 /// They are drawn in this order. Grounds come last, since the rest mostly hide parts of them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Mesh {
     Sphere,
     /// Cylinders, cones and lines.
@@ -21,37 +23,12 @@ pub(crate) enum Mesh {
 
 impl Mesh {
     pub const ALL: [Mesh; 5] = [Mesh::Sphere, Mesh::Rod, Mesh::Roof, Mesh::Cuboid, Mesh::Ground];
-}
 
-/// One of something for each mesh, at the index `mesh as usize`.
-pub(crate) type PerMesh<T> = [T; Mesh::ALL.len()];
-
-/// One instance of a mesh. `place.wgsl` reads it as `Row`.
-#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
-#[repr(C)]
-pub(crate) struct Row {
-    /// The mesh's three axes and its origin, in the world.
-    pub place: [f32; 12],
-    /// sRGB, then opacity.
-    pub paint: [u8; 4],
-    /// The share of its radius that a rod loses at its top, or if negative at its bottom.
-    pub taper: f32,
-}
-
-/// A row, and the mesh that it is for.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Piece {
-    pub mesh: Mesh,
-    pub row: Row,
-}
-
-impl Piece {
-    /// An opaque `shape` in a group whose transform is `world`.
+    /// The mesh of a form that has one, with its taper. `place` is made to fit it to the form.
     #[inline(always)]
-    pub fn new(shape: &Shape, world: &Affine3A) -> Piece {
-        let mut place = *world * shape.transform.affine();
+    pub fn fitted(form: &Form, place: &mut Affine3A) -> Option<(Mesh, f32)> {
         let mut taper = 0.0;
-        let (mesh, size) = match shape.form {
+        let (mesh, size) = match *form {
             Form::Cuboid { size } => (Mesh::Cuboid, size),
             Form::Roof { size } => (Mesh::Roof, size),
             Form::Sphere { radius } => (Mesh::Sphere, Vec3::splat(2.0 * radius)),
@@ -63,16 +40,111 @@ impl Piece {
                 (Mesh::Rod, upright(radius, height))
             }
             Form::Line { from, to, width } => {
-                place *= between(from.into(), to.into());
+                *place *= between(from.into(), to.into());
                 (Mesh::Rod, vec3(width, 1.0, width))
             }
-            _ => (Mesh::Cuboid, Vec3::ZERO),
+            _ => return None,
         };
         place.matrix3.x_axis *= size.x;
         place.matrix3.y_axis *= size.y;
         place.matrix3.z_axis *= size.z;
-        let [r, g, b] = shape.paint.bytes();
-        Piece { mesh, row: Row { place: place.to_cols_array(), paint: [r, g, b, u8::MAX], taper } }
+        Some((mesh, taper))
+    }
+}
+
+/// One of something for each mesh, at the index `mesh as usize`.
+pub(crate) type PerMesh<T> = [T; Mesh::ALL.len()];
+
+/// One instance of a mesh, as `rows.wgsl` reads it. Each vector has a word after it, so that it is
+/// read and written whole.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C, align(16))]
+pub(crate) struct Row {
+    /// The mesh's axes and its origin, in the world.
+    pub x: Vec3,
+    /// sRGB, then opacity.
+    pub paint: [u8; 4],
+    pub y: Vec3,
+    /// In [`Row::ONE`]ths: the share of its radius that a rod loses at its top, or if negative at its
+    /// bottom, and the root of a hundredth of the glow.
+    pub taper_and_glow: [i16; 2],
+    pub z: Vec3,
+    /// In the same units. A negative one is left to the material.
+    pub metal_and_rough: [i16; 2],
+    pub origin: Vec3,
+    /// Which of some instances it is.
+    pub index: u32,
+}
+
+impl Row {
+    pub const ONE: f32 = 16384.0;
+
+    /// An opaque, matt one.
+    #[inline(always)]
+    pub fn new(place: &Affine3A, paint: Color, taper: f32) -> Row {
+        let [r, g, b] = paint.bytes();
+        let taper_and_glow = [(taper * Row::ONE) as i16, 0];
+        let row = Row { paint: [r, g, b, u8::MAX], taper_and_glow, metal_and_rough: [-1; 2], ..Row::zeroed() };
+        row.at(place)
+    }
+
+    pub fn with_look(mut self, look: &Look) -> Row {
+        let rough = look.rough.or(look.metal.filter(|metal| *metal > 0.0).map(|_| 0.3));
+        self.metal_and_rough = [look.metal, rough].map(|it| it.map_or(-1, |it| (it * Row::ONE) as i16));
+        self.taper_and_glow[1] = ((look.glow / 100.0).sqrt() * Row::ONE) as i16;
+        self.faded(look.opacity)
+    }
+
+    #[inline(always)]
+    pub fn at(self, place: &Affine3A) -> Row {
+        let [x, y, z, origin] =
+            [place.x_axis, place.y_axis, place.z_axis, place.translation].map(Vec3::from);
+        Row { x, y, z, origin, ..self }
+    }
+
+    #[inline(always)]
+    pub fn place(&self) -> Affine3A {
+        let [x, y, z, origin] = bytemuck::cast::<Row, [glam::Vec4; 4]>(*self).map(Vec3A::from_vec4);
+        Affine3A::from_cols(x, y, z, origin)
+    }
+
+    pub fn faded(mut self, opacity: f32) -> Row {
+        self.paint[3] = (f32::from(self.paint[3]) * opacity + 0.5) as u8;
+        self
+    }
+}
+
+/// A row, and the kind of thing that it is one of.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Piece {
+    pub kind: KindId,
+    pub row: Row,
+}
+
+/// A box along the axes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Bounds {
+    pub centre: Vec3A,
+    /// Half its size.
+    pub half: Vec3A,
+}
+
+impl Bounds {
+    pub const UNIT: Bounds = Bounds { centre: Vec3A::ZERO, half: Vec3A::splat(0.5) };
+
+    pub fn between(low: Vec3A, high: Vec3A) -> Bounds {
+        Bounds { centre: low.midpoint(high), half: (high - low) / 2.0 }
+    }
+
+    /// The box round it once it is placed.
+    #[inline(always)]
+    pub fn placed(&self, place: &Affine3A) -> Bounds {
+        Bounds { centre: place.transform_point3a(self.centre), half: place.matrix3.abs() * self.half }
+    }
+
+    pub fn join(self, other: Bounds) -> Bounds {
+        let low = (self.centre - self.half).min(other.centre - other.half);
+        Bounds::between(low, (self.centre + self.half).max(other.centre + other.half))
     }
 }
 

@@ -1,0 +1,234 @@
+//! What the rows of one draw call have in common.
+
+use std::hash::{Hash, Hasher};
+use std::ops::{Deref, Index};
+use std::sync::Arc;
+
+use bytemuck::Pod;
+use foldhash::HashMap;
+use glam::{Vec2, Vec3A, Vec4};
+use sonorama_core::{Sampling, Surface, Texture, Triangles};
+use sonorama_dsl::Finish;
+use sonorama_dsl::tree::{AnyColumn, Look};
+
+use super::materials::Applied;
+use super::row::{Bounds, Mesh, Row};
+
+/// The first few are those of the plain solids, in the order of [`Mesh`].
+pub(crate) type KindId = usize;
+
+/// A mesh with a material.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(crate) struct Kind {
+    pub geometry: Geometry,
+    pub style: Style,
+    /// A model's.
+    pub surface: Option<Same<Surface>>,
+    /// In place of the surface's own map of paint.
+    pub texture: Option<(Same<Texture>, Sampling)>,
+    pub crop: Bits<Vec4>,
+    /// How far a card lies from its origin, in its own widths and heights.
+    pub pivot: Bits<Vec2>,
+    /// The opacity under which it is cut away: [`Kind::WHOLE`], 0 to 1, or [`Kind::SOFT`].
+    pub cutoff: Bits<f32>,
+    pub material: Option<Box<Applied>>,
+    /// With these, each of its rows places all of them.
+    pub columns: Option<Box<Columns>>,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(crate) enum Geometry {
+    Solid(Mesh),
+    Own(Same<Triangles>),
+}
+
+/// What a pipeline has to know of a kind.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Style {
+    /// It has more than a paint.
+    pub rich: bool,
+    /// It is blended with what is behind it, and so has to be sorted.
+    pub blended: bool,
+    pub two_sided: bool,
+    /// Its fronts wind clockwise.
+    pub mirrored: bool,
+    pub unlit: bool,
+    pub finish: Option<Finish>,
+    /// It turns to the camera.
+    pub faces: bool,
+    /// It is a round dot.
+    pub disc: bool,
+}
+
+/// The columns of some instances.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(crate) struct Columns {
+    /// Positions, turns, scales and paints. The first is always there.
+    pub each_has: [Option<Stamped>; 4],
+    /// From the mesh to the space of one copy.
+    pub each: Bits<[f32; 12]>,
+}
+
+impl Columns {
+    /// How many instances there are.
+    pub fn count(&self) -> u32 {
+        self.each_has[0].as_ref().map_or(0, |positions| positions.0.rows() as u32)
+    }
+}
+
+impl Kind {
+    /// The cutoff of a surface whose opacity means nothing, and of one that is blended by it.
+    pub const WHOLE: f32 = -1.0;
+    pub const SOFT: f32 = 2.0;
+
+    pub fn plain(geometry: Geometry) -> Kind {
+        Kind {
+            geometry,
+            style: Style::default(),
+            surface: None,
+            texture: None,
+            crop: Bits(Look::WHOLE),
+            pivot: Bits(Vec2::ZERO),
+            cutoff: Bits(Kind::WHOLE),
+            material: None,
+            columns: None,
+        }
+    }
+
+    /// The box round its mesh.
+    pub fn bounds(&self) -> Bounds {
+        let Geometry::Own(triangles) = &self.geometry else { return Bounds::UNIT };
+        let pivot = Vec3A::from(self.pivot.0.extend(0.0));
+        let [low, high] = triangles.bounds.map(|corner| Vec3A::from(corner) + pivot);
+        Bounds::between(low, high)
+    }
+
+    /// What gives the box round a row, however it is seen.
+    #[inline]
+    pub fn reach(&self) -> impl Fn(&Row) -> Bounds + Copy + use<> {
+        let (own, faces) = (self.bounds(), self.style.faces);
+        move |row| match faces {
+            false => own.placed(&row.place()),
+            true => {
+                let far = (own.centre.abs() + own.half) * Vec3A::new(row.x.length(), row.y.length(), 0.0);
+                Bounds { centre: row.origin.into(), half: Vec3A::splat(far.length()) }
+            }
+        }
+    }
+}
+
+/// The kinds that are in use, each once.
+pub(crate) struct Kinds {
+    by_id: Vec<Option<Kind>>,
+    ids: HashMap<Kind, KindId>,
+    free: Vec<KindId>,
+}
+
+impl Default for Kinds {
+    fn default() -> Kinds {
+        let mut kinds = Kinds { by_id: Vec::new(), ids: HashMap::default(), free: Vec::new() };
+        for mesh in Mesh::ALL {
+            kinds.id(Kind::plain(Geometry::Solid(mesh)));
+        }
+        kinds
+    }
+}
+
+impl Kinds {
+    pub fn id(&mut self, kind: Kind) -> KindId {
+        *self.ids.entry(kind).or_insert_with_key(|kind| {
+            let id = self.free.pop().unwrap_or(self.by_id.len());
+            self.by_id.resize(self.by_id.len().max(id + 1), None);
+            self.by_id[id] = Some(kind.clone());
+            id
+        })
+    }
+
+    /// More than any id.
+    pub fn limit(&self) -> usize {
+        self.by_id.len()
+    }
+
+    /// In the order in which they are drawn: the plain solids last.
+    pub fn iter(&self) -> impl Iterator<Item = (KindId, &Kind)> {
+        let ids = (Mesh::ALL.len()..self.limit()).chain(0..Mesh::ALL.len());
+        ids.filter_map(|id| Some((id, self.by_id[id].as_ref()?)))
+    }
+
+    /// Lets go of the others, whose ids may then be given again.
+    pub fn retain(&mut self, is_used: impl Fn(KindId) -> bool) {
+        for id in (Mesh::ALL.len()..self.limit()).rev().filter(|id| !is_used(*id)) {
+            if let Some(kind) = self.by_id[id].take() {
+                self.ids.remove(&kind);
+                self.free.push(id);
+            }
+        }
+    }
+}
+
+impl Index<KindId> for Kinds {
+    type Output = Kind;
+
+    fn index(&self, id: KindId) -> &Kind {
+        self.by_id[id].as_ref().expect("a kind is kept while a row has it")
+    }
+}
+
+/// Equal only to the very same value.
+pub(crate) struct Same<T>(pub Arc<T>);
+
+impl<T> Clone for Same<T> {
+    fn clone(&self) -> Same<T> {
+        Same(self.0.clone())
+    }
+}
+
+impl<T> Deref for Same<T> {
+    type Target = Arc<T>;
+
+    fn deref(&self) -> &Arc<T> {
+        &self.0
+    }
+}
+
+/// Equal to one with the same bits.
+#[derive(Clone, Copy)]
+pub(crate) struct Bits<T>(pub T);
+
+/// A column that is equal to the same version. A short one, which `view` may have made anew, is also
+/// equal to one with the same rows.
+#[derive(Clone)]
+pub(crate) struct Stamped(pub AnyColumn);
+
+impl Stamped {
+    fn is_short(&self) -> bool {
+        self.0.words().len() <= 4096
+    }
+}
+
+macro_rules! keys {
+    ($([$($bounds:tt)*] $key:ty: |$a:ident, $b:ident| $equal:expr, $hashed:expr;)*) => {$(
+        impl<$($bounds)*> PartialEq for $key {
+            fn eq(&self, other: &Self) -> bool {
+                let ($a, $b) = (self, other);
+                $equal
+            }
+        }
+
+        impl<$($bounds)*> Eq for $key {}
+
+        impl<$($bounds)*> Hash for $key {
+            fn hash<H: Hasher>(&self, state: &mut H) {
+                let $a = self;
+                $hashed.hash(state);
+            }
+        }
+    )*};
+}
+
+keys! {
+    [T] Same<T>: |a, b| Arc::ptr_eq(a, b), Arc::as_ptr(a);
+    [T: Pod] Bits<T>: |a, b| bytemuck::bytes_of(&a.0) == bytemuck::bytes_of(&b.0), bytemuck::bytes_of(&a.0);
+    [] Stamped: |a, b| a.0.stamp() == b.0.stamp() || a.is_short() && a.0 == b.0,
+        if a.is_short() { a.0.digest() } else { a.0.stamp() };
+}

@@ -1,0 +1,118 @@
+//! The shapes of the world.
+
+use glam::Affine3A;
+use sonorama_core::{Id, Scope, Scopes};
+use sonorama_dsl::{Shape, Time};
+
+use super::dresser::Dresser;
+use super::fades::{Carried, Fades};
+use super::kinds::{KindId, Kinds};
+use super::rewritten::Rewritten;
+use super::row::{Mesh, Piece, Row};
+use super::shelf::Shelf;
+use super::visit::{Sort, Surroundings};
+
+/// Each piece is in one of three places.
+pub(crate) struct Rows {
+    pub kinds: Kinds,
+    /// Those in frozen groups.
+    pub shelf: Shelf,
+    /// For each kind, the rest that are not fading. Each update writes these anew.
+    pub loose: Vec<Rewritten<Row>>,
+    pub fades: Fades<Piece>,
+}
+
+impl Default for Rows {
+    fn default() -> Rows {
+        let (kinds, shelf, fades) = Default::default();
+        Rows { kinds, shelf, loose: Mesh::ALL.map(|_| Rewritten::default()).into(), fades }
+    }
+}
+
+impl Rows {
+    /// Ends an update, and says whether the picture may have changed.
+    pub fn settle(&mut self, scopes: &Scopes, time: Time, round: u64) -> bool {
+        let Rows { kinds, shelf, loose, fades } = self;
+        let faded = fades.settle(scopes, time, |group, piece| shelf.add(group, piece));
+        let shelved = shelf.commit(kinds, round);
+        let moved = loose.iter_mut().fold(false, |any, rows| rows.finish() | any);
+        if kinds.limit() > Mesh::ALL.len() {
+            let mut is_fading = vec![false; kinds.limit()];
+            fades.items().for_each(|(_, piece)| is_fading[piece.kind] = true);
+            kinds.retain(|id| is_fading[id] || !(loose[id].is_empty() && shelf.rows(id).is_empty()));
+        }
+        faded || shelved || moved
+    }
+
+    /// The pieces that are fading at `time`, each with its opacity.
+    pub fn fading(&self, time: Time) -> impl Iterator<Item = Piece> {
+        let faded = |(_, it, opacity): (Id, &Piece, f32)| Piece { row: it.row.faded(opacity), ..*it };
+        self.fades.seen(time).map(faded)
+    }
+
+    #[inline(never)]
+    fn dress_rare(
+        &mut self,
+        dresser: &mut Dresser,
+        shape: &Shape,
+        place: &Affine3A,
+        around: &mut Surroundings,
+        mut show: impl FnMut(&mut Rows, Piece),
+    ) {
+        dresser.pieces(shape, place, around, &mut |kind, row| {
+            let kind = self.kinds.id(kind);
+            self.loose.resize_with(self.kinds.limit(), Rewritten::default);
+            show(self, Piece { kind, row });
+        });
+    }
+}
+
+impl Sort for Rows {
+    type Item = Piece;
+
+    #[inline]
+    fn begin(&mut self, group: Id, round: u64) {
+        self.shelf.clear(group, round);
+        self.fades.unlist(group);
+    }
+
+    #[inline(always)]
+    fn dress(
+        &mut self,
+        dresser: &mut Dresser,
+        (shape, _): (&Shape, u32),
+        mut place: Affine3A,
+        around: &mut Surroundings,
+        mut show: impl FnMut(&mut Rows, Piece),
+    ) {
+        if shape.extras.is_none()
+            && let Some((mesh, taper)) = Mesh::fitted(&shape.form, &mut place)
+        {
+            show(self, Piece { kind: mesh as KindId, row: Row::new(&place, shape.paint, taper) })
+        } else {
+            self.dress_rare(dresser, shape, &place, around, show)
+        }
+    }
+
+    #[inline(always)]
+    fn stand(&mut self, scope: &Scope, piece: Piece) {
+        match scope.in_frozen {
+            true => self.shelf.add(scope.id, piece),
+            false => self.loose[piece.kind].push(piece.row),
+        }
+    }
+
+    fn fades(&mut self) -> &mut Fades<Piece> {
+        &mut self.fades
+    }
+}
+
+impl Carried for Piece {
+    fn put(&mut self, place: &Affine3A) {
+        self.row = self.row.at(place);
+    }
+
+    fn place(&self) -> Affine3A {
+        self.row.place()
+    }
+}
