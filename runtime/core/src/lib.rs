@@ -2,6 +2,8 @@
 //! groups, the compiler of signals, geometry, the files that shapes name, problems, and the commands
 //! that go from the engine to the mixer.
 
+pub mod curve;
+
 mod command;
 mod extent;
 mod geometry;
