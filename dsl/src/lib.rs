@@ -33,6 +33,7 @@ mod window;
 /// Every value that a program may write or receive.
 pub mod values {
     pub use crate::asset::Asset;
+    pub use crate::camera::controllers::{FirstPerson, Fly, Orbit};
     pub use crate::camera::{Camera, Ray, camera};
     pub use crate::color::Color;
     pub use crate::column::{Column, Row};

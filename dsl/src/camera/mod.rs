@@ -1,5 +1,7 @@
 //! Where a picture is taken from.
 
+pub(crate) mod controllers;
+
 use glam::{EulerRot, Quat, Vec2, Vec3, vec3};
 use serde::{Deserialize, Serialize};
 
