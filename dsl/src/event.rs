@@ -34,7 +34,8 @@ pub struct Frame {
     pub beat: f64,
     /// The keys that are held.
     pub keys: Keys,
-    /// Where the pointer last was, in logical pixels from the window's top left.
+    /// Where the pointer last was, in logical pixels from the window's top left, or in those of the
+    /// scene's [`canvas`](crate::Scene::canvas).
     pub pointer: Vec2,
     /// The line of sight under the pointer, in the last scene.
     pub ray: Ray,
@@ -62,7 +63,8 @@ pub struct Input {
     pub heard: Time,
     /// The modifier keys that are held.
     pub modifiers: Modifiers,
-    /// Where the pointer last was, in logical pixels from the window's top left.
+    /// Where the pointer last was, in logical pixels from the window's top left, or in those of the
+    /// scene's [`canvas`](crate::Scene::canvas).
     pub pointer: Vec2,
     /// The line of sight under the pointer, in the last scene.
     pub ray: Ray,
@@ -78,7 +80,7 @@ pub enum Event {
     KeyUp(Key),
     /// Text was typed, in the person's layout. It holds no control characters.
     Text(String),
-    /// The pointer moved here, in logical pixels from the window's top left.
+    /// The pointer moved here. A program is told this as it is told [`Input::pointer`].
     PointerMove(Vec2),
     /// The pointer left the window.
     PointerLeave,
@@ -131,7 +133,7 @@ impl FromIterator<Button> for Buttons {
 pub struct Click {
     /// Which button.
     pub button: Button,
-    /// Where, in logical pixels from the window's top left.
+    /// Where, as for [`Input::pointer`].
     pub at: Vec2,
     /// The line of sight under it.
     pub ray: Ray,

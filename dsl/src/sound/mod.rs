@@ -34,6 +34,9 @@ pub struct Sound {
     pub playback: Option<Arc<Playback>>,
     #[doc(hidden)]
     pub tone: Tone,
+    /// Whether it was placed by two numbers, and so is on the window.
+    #[doc(hidden)]
+    pub flat: bool,
     #[doc(hidden)]
     pub bus: Option<Name>,
     #[doc(hidden)]
@@ -80,6 +83,7 @@ impl Clone for Sound {
             track,
             playback,
             tone,
+            flat,
             bus,
             paused,
             fade,
@@ -94,7 +98,7 @@ impl Clone for Sound {
         self.playback.clone_from(playback);
         self.signals.clone_from(signals);
         (self.voice, self.tone, self.paused, self.cut) = (*voice, *tone, *paused, *cut);
-        (self.fade, self.fade_in, self.life) = (*fade, *fade_in, *life);
+        (self.flat, self.fade, self.fade_in, self.life) = (*flat, *fade, *fade_in, *life);
     }
 }
 
@@ -112,6 +116,7 @@ pub fn sound(name: impl Into<Name>, voice: impl IntoVoice) -> Sound {
         track: None,
         playback: None,
         tone: Tone::of(voice),
+        flat: false,
         bus: None,
         paused: false,
         fade: None,
@@ -233,7 +238,7 @@ impl Sound {
         line.some("track", self.track.as_ref());
         self.playback.iter().for_each(|playback| playback.describe(&mut line));
         line.some("pitch", pitch).some("volume", volume);
-        self.tone.describe(Tone::of(self.voice), &mut line);
+        self.tone.describe(Tone::of(self.voice), self.flat, &mut line);
         line.some("bus", self.bus.as_ref()).flag("paused", self.paused);
         line.some("fade", self.fade).some("fade_in", self.fade_in).flag("cut", self.cut);
         line.some("glide", self.signals.as_ref().and_then(|signals| signals.glide));

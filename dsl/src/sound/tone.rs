@@ -2,12 +2,12 @@
 
 use std::f32::consts::TAU;
 
-use glam::{Quat, Vec3};
+use glam::{Quat, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use crate::check::{METRES, Rule, SHARE};
 use crate::text::Line;
-use crate::{IntoScale, IntoTurn, Sound, Voice};
+use crate::{IntoPlace, IntoScale, IntoTurn, Sound, Voice};
 
 /// The values of a sound that bend while it plays. [`Sound`]'s methods describe each.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -109,7 +109,7 @@ impl Tone {
                 == (&other.air, &other.travel, &other.space, &other.priority)
     }
 
-    pub(crate) fn describe(&self, rest: Tone, line: &mut Line) {
+    pub(crate) fn describe(&self, rest: Tone, is_flat: bool, line: &mut Line) {
         match self.space {
             usual if usual == rest.space => &mut *line,
             Space::World => line.word("placed"),
@@ -117,7 +117,11 @@ impl Tone {
             Space::Placeless => line.word("placeless"),
             Space::Channel(channel) => line.add("channel", u64::from(channel)),
         };
-        line.unless("at", self.at, rest.at).unless("pitch", self.pitch, rest.pitch);
+        match is_flat {
+            true => line.add("at", self.at.xz()),
+            false => line.unless("at", self.at, rest.at),
+        };
+        line.unless("pitch", self.pitch, rest.pitch);
         line.unless("volume", self.volume, rest.volume).some("pan", self.pan);
         line.unless("range", self.range, rest.range).unless("doppler", self.doppler, rest.doppler);
         match self.rolloff {
@@ -133,11 +137,11 @@ impl Tone {
 }
 
 impl Sound {
-    /// Puts it here, in metres from its group's origin. The default is `[0.0, 0.0, 0.0]`. A
-    /// placeless voice ignores it.
+    /// Puts it here, from its group's origin: three numbers in metres, or two in pixels on the window,
+    /// where it only pans from side to side. The default is zero. A placeless voice ignores it.
     #[inline]
-    pub fn at(mut self, position: impl Into<Vec3>) -> Sound {
-        self.tone.at = position.into();
+    pub fn at<P: IntoPlace>(mut self, position: P) -> Sound {
+        (self.tone.at, self.flat) = (position.into_place(), P::FLAT);
         self
     }
 
@@ -149,8 +153,8 @@ impl Sound {
         self
     }
 
-    /// Pans a placeless voice, at equal power, from −1 (left) to 1 (right). A placed voice takes
-    /// its pan from its place, and ignores this.
+    /// Pans a placeless voice, at equal power, from −1 (left) to 1 (right). On the window it
+    /// comes before the sound's place. A voice that is placed in the world ignores it.
     #[inline]
     pub fn pan(mut self, side: f32) -> Sound {
         self.tone.pan = Some(side);

@@ -93,8 +93,8 @@ listeners! {
     on_key_up(Key): |input| Event::KeyUp(key) => key;
     /// Sends typed text, in the person's layout and with their key repeat.
     on_text(String): |input| Event::Text(text) => text;
-    /// Sends the pointer's place, in logical pixels from the window's top left: at most once a
-    /// frame, and just before a button.
+    /// Sends the pointer's place, as for [`Input::pointer`]: at most once a frame, and just before
+    /// a button.
     on_pointer_move(Vec2): |input| Event::PointerMove(to) => to;
     /// Sends a message when a pointer button goes down.
     on_pointer_down(Click): |input| Event::PointerDown(button) => click(button, &input);

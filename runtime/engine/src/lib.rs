@@ -10,6 +10,7 @@ mod job;
 mod lifetimes;
 mod outputs;
 mod person;
+mod pointer;
 mod reconciler;
 mod sound;
 mod sources;

@@ -2,8 +2,10 @@
 
 use std::collections::VecDeque;
 
-use sonorama_dsl::tree::Message;
-use sonorama_dsl::{Button, Event, Input, Key, Keys, Time, Vec2, Viewport};
+use sonorama_dsl::tree::{Message, Settings};
+use sonorama_dsl::{Button, Event, Frame, Input, Key, Keys, Ray, Time, Vec2, Viewport};
+
+use crate::pointer::{Outlook, Pointer};
 
 /// The events that wait for their instant, and the state of the keys, pointer and window.
 #[derive(Default)]
@@ -11,11 +13,12 @@ pub(crate) struct Person {
     queue: VecDeque<Waiting>,
     pub keys: Keys,
     buttons: Vec<Button>,
-    pub pointer: Vec2,
-    /// When the pointer last moved, as heard, if the program has not been told.
-    moved: Option<Time>,
+    pub pointer: Pointer,
     pub viewport: Viewport,
+    pub outlook: Outlook,
     unfocused: bool,
+    /// The releases that come now are those of a loss of focus.
+    pub letting_go: bool,
     /// The keys and buttons that have had an edge in this round.
     edges: Vec<Switch>,
 }
@@ -46,8 +49,19 @@ impl Person {
         !self.queue.is_empty()
     }
 
-    pub fn has_moved(&self) -> bool {
-        self.moved.is_some()
+    /// Takes the settings of a new scene.
+    pub fn follow(&mut self, settings: &Settings) {
+        (self.outlook.camera, self.outlook.canvas) = (settings.camera, settings.canvas);
+        self.pointer.follow(settings.window.cursor);
+    }
+
+    /// The outlook once all that waits has been taken in.
+    pub fn coming_outlook(&self) -> Outlook {
+        let size = self.queue.iter().rev().find_map(|waiting| match waiting {
+            Waiting::Event(Event::Resize(viewport), _) if has_size(viewport) => Some(viewport.size),
+            _ => None,
+        });
+        Outlook { size: size.unwrap_or(self.outlook.size), ..self.outlook }
     }
 
     pub fn begin_round(&mut self) {
@@ -70,14 +84,20 @@ impl Person {
             let second_edge = edge.is_some_and(|(switch, _)| self.edges.contains(&switch));
             let first = match event {
                 _ if second_edge => None,
-                Event::PointerDown(_) | Event::PointerUp(_) => self.motion(),
-                Event::Focus(false) => self.releases().next().map(|up| (up, heard)),
+                Event::PointerDown(_) | Event::PointerUp(_) | Event::PointerLeave => self.motion(),
+                Event::Focus(false) => {
+                    let up = self.releases().next();
+                    self.letting_go = up.is_some();
+                    up.map(|up| (up, heard))
+                }
                 _ => None,
             };
             if second_edge || first.is_some() {
                 self.queue.push_front(Waiting::Event(event, heard));
                 match first? {
-                    (to @ Event::PointerMove(_), heard) => return Some(Waiting::Event(to, heard)),
+                    (motion @ (Event::PointerMove(_) | Event::Look(_)), heard) => {
+                        return Some(Waiting::Event(motion, heard));
+                    }
                     (up, heard) => self.queue.push_front(Waiting::Event(up, heard)),
                 }
             } else if let Some(event) = self.take_in(event, heard) {
@@ -88,18 +108,34 @@ impl Person {
 
     /// The pointer's motion since the program last heard of it.
     pub fn motion(&mut self) -> Option<(Event, Time)> {
-        self.moved.take().map(|heard| (Event::PointerMove(self.pointer), heard))
+        self.pointer.motion(&self.outlook)
     }
 
     pub fn input(&self, event: Event, time: Time, heard: Time) -> Input {
-        Input {
-            event,
-            time,
-            heard,
-            modifiers: self.keys.modifiers(),
-            pointer: self.pointer,
-            ray: Default::default(),
+        let (pointer, ray) = self.sight();
+        Input { event, time, heard, modifiers: self.keys.modifiers(), pointer, ray }
+    }
+
+    /// What a frame says of the keys and the pointer.
+    pub fn frame(&self) -> Frame {
+        let ((pointer, ray), Pointer { look, wheel, locked, .. }) = (self.sight(), &self.pointer);
+        let (keys, buttons) = (self.keys, self.buttons.iter().copied().collect());
+        Frame {
+            keys,
+            pointer,
+            ray,
+            buttons,
+            look: *look,
+            wheel: *wheel,
+            locked: *locked,
+            ..Frame::default()
         }
+    }
+
+    /// The pointer in the scene's pixels, and the ray under it.
+    pub fn sight(&self) -> (Vec2, Ray) {
+        let pixel = self.pointer.place(&self.outlook);
+        (self.outlook.page().within(pixel), self.outlook.ray(pixel))
     }
 
     /// Updates the state, and gives the event back if it is news.
@@ -118,21 +154,23 @@ impl Person {
                 !text.is_empty()
             }
             &mut Event::PointerMove(to) => {
-                if to.is_finite() && to != self.pointer {
-                    (self.pointer, self.moved) = (to, Some(heard));
-                }
+                self.pointer.move_to(to, heard);
                 false
             }
-            Event::Wheel(notches) => notches.is_finite() && *notches != Vec2::ZERO,
+            &mut Event::Look(by) => {
+                self.pointer.look_by(by, heard);
+                false
+            }
+            Event::PointerLeave => self.pointer.leave(),
+            &mut Event::Wheel(notches) => self.pointer.turn_wheel(notches),
             &mut Event::Focus(focused) => {
                 std::mem::replace(&mut self.unfocused, !focused) == focused
             }
-            &mut Event::Resize(viewport) => {
-                // A minimised window has no size, and a layout would divide by it.
-                let measures = viewport.size.extend(viewport.scale);
-                let real = measures.is_finite() && measures.min_element() > 0.0;
-                real && std::mem::replace(&mut self.viewport, viewport) != viewport
+            &mut Event::Resize(viewport) if has_size(&viewport) => {
+                self.outlook.size = viewport.size;
+                std::mem::replace(&mut self.viewport, viewport) != viewport
             }
+            Event::Resize(_) => false,
             _ => true,
         };
         news.then_some(event)
@@ -149,6 +187,12 @@ impl Person {
     pub fn releases(&self) -> impl Iterator<Item = Event> {
         self.keys.iter().map(Event::KeyUp).chain(self.buttons.iter().copied().map(Event::PointerUp))
     }
+}
+
+/// A minimised window has none, and a layout would divide by it.
+fn has_size(viewport: &Viewport) -> bool {
+    let measures = viewport.size.extend(viewport.scale);
+    measures.is_finite() && measures.min_element() > 0.0
 }
 
 /// The key or button that an event moves, and whether it goes down.

@@ -8,7 +8,7 @@ use sonorama_dsl::tree::{Message, Tree};
 
 use super::{App, Engine};
 use crate::Line;
-use crate::person::{Person, Waiting};
+use crate::person::Waiting;
 use crate::reconciler::Families;
 use crate::sources::Round;
 
@@ -33,9 +33,12 @@ impl Engine {
             }
             let fired = self.gather(&mut messages);
             rounds += u32::from(fired || !messages.is_empty());
+            let repan = self.reconciler.families.sounds.resize(self.person.outlook.size);
             if !messages.is_empty() {
                 messages.drain(..).for_each(|message| app.update(message));
                 self.reconcile(Some(app.view()));
+            } else if repan {
+                self.reconcile(None);
             }
             self.tidy();
         }
@@ -68,16 +71,8 @@ impl Engine {
         if let Some(heard) = frame.filter(|_| sources.wants_frames()) {
             let last = self.last_frame.replace(time).unwrap_or(time);
             let dt = time.since(last).min(LONGEST_FRAME) as f32;
-            let (index, Person { keys, pointer, .. }) = (self.frames_sent, &*round.person);
-            let frame = Frame {
-                index,
-                time,
-                dt,
-                keys: *keys,
-                pointer: *pointer,
-                heard,
-                ..Frame::default()
-            };
+            let frame = Frame { index: self.frames_sent, time, dt, heard, ..round.person.frame() };
+            round.person.pointer.start_frame();
             sources.frame(frame, round);
             self.frames_sent += 1;
         }
@@ -102,6 +97,7 @@ impl Engine {
 
     /// Acts on what a reconciling has left.
     pub(super) fn conclude(&mut self) {
+        self.person.follow(self.reconciler.scopes.settings());
         let out = &mut self.reconciler.families.out;
         self.person.put_first(out.take_farewells());
         if out.quit {
@@ -116,6 +112,7 @@ impl Engine {
         out.problems.drain(..).for_each(|problem| self.problems.report(problem));
         if !sources.wants_frames() {
             self.last_frame = None;
+            self.person.pointer.start_frame();
         }
     }
 

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use sonorama_core::{Command, Guest, Library, Notice, Problem, Problems, VoiceId};
 use sonorama_dsl::tree::{Effect, Hearing, Message, Pose, Tone, Tree};
-use sonorama_dsl::{Event, Path, TaskError, Time, Viewport};
+use sonorama_dsl::{Event, Path, TaskError, Time, Vec2, Viewport};
 
 use crate::deck::Deck;
 use crate::outputs::Outputs;
@@ -187,7 +187,7 @@ impl Engine {
     pub fn wants_frames(&self) -> bool {
         let Families { sources, sounds, .. } = &self.reconciler.families;
         let wanted =
-            sources.wants_frames() || sounds.wishes.has_meters() || self.person.has_moved();
+            sources.wants_frames() || sounds.wishes.has_meters() || self.person.pointer.has_moved();
         wanted && self.ended_at.is_none()
     }
 
@@ -224,6 +224,13 @@ impl Engine {
     /// The size of the window, as the program knows it.
     pub fn viewport(&self) -> Viewport {
         self.person.viewport
+    }
+
+    /// The logical pixel of the window that is at this one of the scene's, once the input that waits
+    /// has been taken in.
+    pub fn window_pixel(&self, at: Vec2) -> Vec2 {
+        let page = self.person.coming_outlook().page();
+        page.origin + at * page.scale
     }
 
     /// Each sound that is named, with its values in world space and the share that the walls let

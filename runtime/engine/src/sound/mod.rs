@@ -1,6 +1,7 @@
 //! All that is heard: names in, commands out.
 
 mod buses;
+mod pin;
 mod playing;
 mod post;
 mod rooms;
@@ -9,8 +10,8 @@ mod walls;
 mod wishes;
 
 use sonorama_core::{Action, Problems, Scope, Scopes, VoiceId, When};
-use sonorama_dsl::tree::{Fittings, Hearing, Lists, Pose, Tone};
-use sonorama_dsl::{Path, Time};
+use sonorama_dsl::tree::{Fittings, Hearing, Lists, Page, Pose, Tone};
+use sonorama_dsl::{Path, Time, Vec2, Viewport};
 
 use self::buses::Buses;
 use self::rooms::Rooms;
@@ -30,6 +31,8 @@ pub(crate) struct Sounds {
     pub wishes: Wishes,
     listener: Pose,
     hearing: Hearing,
+    /// The window's size, once that is known.
+    window: Option<Vec2>,
 }
 
 /// What a voice needs to know of the rest of the scene.
@@ -39,6 +42,7 @@ struct Setting<'a> {
     solids: &'a Solids,
     listener: Pose,
     channels: usize,
+    page: Page,
     /// Whether any bus has come or gone, or the output has changed.
     rewired: bool,
     /// Whether any wall has moved, or the listener among them.
@@ -89,8 +93,18 @@ impl Sounds {
         let shifted = self.solids.finish() || (self.solids.has_walls() && before.at != listener.at);
         let (buses, solids, channels) = (&self.buses, &self.solids, hearing.output.channels());
         let rewired = new_buses || new_output;
-        let setting = Setting { scopes, buses, solids, listener, channels, rewired, shifted };
+        let page = self.page(scopes);
+        let setting = Setting { scopes, buses, solids, listener, channels, page, rewired, shifted };
         self.voices.finish(&setting, out, problems);
+    }
+
+    /// Takes the window's size, and says whether any sound then needs a [`finish`](Self::finish).
+    pub fn resize(&mut self, size: Vec2) -> bool {
+        self.window.replace(size) != Some(size) && self.voices.has_pins()
+    }
+
+    fn page(&self, scopes: &Scopes) -> Page {
+        Page::new(self.window.unwrap_or(Viewport::default().size), 1.0, scopes.settings().canvas)
     }
 
     /// When a sound that is on its way next reaches the listener.
@@ -113,11 +127,12 @@ impl Sounds {
 
     /// Tells a new mixer of every sustained sound.
     pub fn restate(&mut self, scopes: &Scopes, out: &mut Outputs) {
+        let page = self.page(scopes);
         let Sounds { voices, buses, solids, listener, hearing, .. } = self;
         let (listener, channels) = (*listener, hearing.output.channels());
         let (rewired, shifted) = (false, true);
-        voices
-            .restate(&Setting { scopes, buses, solids, listener, channels, rewired, shifted }, out);
+        let setting = Setting { scopes, buses, solids, listener, channels, page, rewired, shifted };
+        voices.restate(&setting, out);
     }
 
     /// Each sound that is named, with the share of it that the walls let through. One that is paused

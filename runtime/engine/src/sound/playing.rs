@@ -1,10 +1,11 @@
 //! What the engine keeps for one sound, and the commands that keep the mixer's voice in step.
 
 use sonorama_core::{Action, Bend, BusId, Extent, Id, Problem, Problems, Scope, Start, VoiceId};
-use sonorama_dsl::tree::{Space, Tone};
+use sonorama_dsl::tree::{Page, Space, Tone};
 use sonorama_dsl::{Path, Quat, Sound, Time, Vec3};
 
 use super::Setting;
+use super::pin::Pin;
 
 /// Commands that wait for the end of a reconciling, to be sent in an order that is not the scene's.
 pub(super) type Changes = Vec<(VoiceId, Action)>;
@@ -21,6 +22,10 @@ pub(super) struct Playing {
     pub began: Time,
     /// Its place in its group.
     pub place: Extent,
+    /// Whether that was given as two numbers.
+    pub flat: bool,
+    /// Its place on the window, if it is there.
+    pub pin: Option<Pin>,
     /// Whether it says itself that it is paused.
     pub held: bool,
     // What the mixer was last told.
@@ -43,6 +48,8 @@ impl Playing {
             struck: sound.is_struck(),
             began: now,
             place: Extent::from(&sound.tone),
+            flat: sound.flat,
+            pin: None,
             held: sound.paused,
             tone: sound.tone,
             paused_at: None,
@@ -74,8 +81,21 @@ impl Playing {
         }
     }
 
+    /// Keeps its values, with the place and the pause that its group now gives it.
+    pub fn ride(&mut self, scope: &Scope, now: Time, changes: &mut Changes) {
+        let unpinned = |pin: Pin| Tone { space: Space::World, pan: pin.pan, ..self.tone };
+        self.follow(&self.pin.map_or(self.tone, unpinned), scope, now, changes);
+    }
+
     /// Takes `tone`, with the place and the pause that its group gives it.
     pub fn follow(&mut self, tone: &Tone, scope: &Scope, now: Time, changes: &mut Changes) {
+        let pinned;
+        let tone = if self.flat | scope.flat | self.pin.is_some() {
+            pinned = self.pin_up(tone, scope);
+            &pinned
+        } else {
+            tone
+        };
         let point = |at| Extent { at, turn: Quat::IDENTITY, size: Vec3::ZERO };
         let Extent { at, turn, size } = match tone.space {
             Space::World if tone.cone.is_none() && self.place.size == Vec3::ZERO => {
@@ -102,6 +122,29 @@ impl Playing {
             self.began = self.began + since.map_or(0.0, |since| now.since(since));
             self.change(changes, |voice| Action::Pause(voice, paused));
         }
+    }
+
+    /// Notes its place on the window, if it has one, and gives the tone for the mixer. That keeps its
+    /// last pan until [`pan`](Self::pan).
+    #[inline(never)]
+    fn pin_up(&mut self, tone: &Tone, scope: &Scope) -> Tone {
+        let at = scope.world.transform_point3(self.place.at);
+        let is_pinned = (self.flat || scope.flat) && tone.space == Space::World;
+        self.pin = is_pinned.then_some(Pin { at, anchor: scope.anchor, pan: tone.pan });
+        if is_pinned {
+            Tone { space: Space::Placeless, pan: self.tone.pan, ..*tone }
+        } else {
+            *tone
+        }
+    }
+
+    /// Pans it by its place on the window, and says whether it has one.
+    pub fn pan(&mut self, page: &Page, changes: &mut Changes) -> bool {
+        let Some(side) = self.pin.map(|pin| pin.side(page)) else { return false };
+        if self.tone.pan.replace(side) != Some(side) {
+            self.change(changes, |voice| Action::Recolour(voice, Box::new(self.tone)));
+        }
+        true
     }
 
     /// Finds out what the walls let through, if that can have changed.

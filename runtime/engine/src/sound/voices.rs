@@ -30,6 +30,8 @@ struct News {
     changes: Changes,
     /// Some sound names another bus or channel.
     rewired: bool,
+    /// Some sound may be on the window. This lasts from one reconciling to the next.
+    pinned: bool,
     /// Those whose names have gone. Their groups carry them while they fade or ring.
     unnamed: Vec<Playing>,
 }
@@ -40,20 +42,30 @@ impl Voices {
     }
 
     pub fn finish(&mut self, setting: &Setting, out: &mut Outputs, problems: &mut Problems) {
-        let Voices { named, news: News { starts, changes, rewired, unnamed }, issued, post } = self;
+        let Voices {
+            named,
+            news: News { starts, changes, rewired, pinned, unnamed },
+            issued,
+            post,
+        } = self;
         let is_sounding = |playing: &Playing| playing.voice.is_some_and(|it| post.is_sounding(it));
         unnamed.retain_mut(|playing| {
-            let (scope, tone) = (setting.scopes.get(playing.scope), playing.tone);
+            let scope = setting.scopes.get(playing.scope);
             match scope {
-                Some(scope) => playing.follow(&tone, scope, out.now, changes),
+                Some(scope) => playing.ride(scope, out.now, changes),
                 // Nothing could end the pause.
                 None if playing.paused_at.is_some() => {
                     playing.change(changes, |voice| Action::Stop(voice, 0.0))
                 }
                 None => {}
             }
+            *pinned |= playing.pin.is_some();
             scope.is_some() && is_sounding(playing)
         });
+        if std::mem::take(pinned) {
+            let all = named.iter_mut().map(|(_, playing)| playing).chain(&mut *unnamed);
+            all.for_each(|playing| *pinned |= playing.pan(&setting.page, changes));
+        }
         if setting.shifted || setting.solids.has_walls() {
             let all = named.iter_mut().map(|(_, playing)| playing).chain(&mut *unnamed);
             all.filter(|it| is_sounding(it)).for_each(|playing| playing.muffle(setting, changes));
@@ -98,6 +110,10 @@ impl Voices {
             let volume = if playing.paused_at.is_some() { 0.0 } else { playing.tone.volume };
             (&playing.path, Tone { volume, ..playing.tone })
         })
+    }
+
+    pub fn has_pins(&self) -> bool {
+        self.news.pinned
     }
 
     pub fn is_empty(&self) -> bool {
@@ -168,6 +184,7 @@ impl Family<Sound> for Visit<'_> {
             false => (Happened::Started, sound.fade_in.or(self.fade(sound, false, FADE_IN))),
         };
         self.trace(kind, &playing.path, sound);
+        self.news.pinned |= playing.pin.is_some();
         self.news.starts.push((playing.path.clone(), id, fade_in.unwrap_or(0.0)));
         playing
     }
@@ -178,11 +195,11 @@ impl Family<Sound> for Visit<'_> {
             return self.release(old, last);
         }
         playing.held = sound.paused;
+        self.news.pinned |= sound.flat | self.scope.flat;
         if playing.struck {
-            let tone = playing.tone;
-            return playing.follow(&tone, self.scope, self.out.now, &mut self.news.changes);
+            return playing.ride(self.scope, self.out.now, &mut self.news.changes);
         }
-        playing.place = Extent::from(&sound.tone);
+        (playing.place, playing.flat) = (Extent::from(&sound.tone), sound.flat);
         playing.follow(&sound.tone, self.scope, self.out.now, &mut self.news.changes);
         self.news.rewired |= last.bus != sound.bus || last.tone.space != sound.tone.space;
         if last.signals != sound.signals {

@@ -1,6 +1,6 @@
 //! What a person can do, done to a [`Sim`].
 
-use sonorama_dsl::{Button, Event, Key, Vec2, Viewport, vec2};
+use sonorama_dsl::{Asset, Button, Event, Key, Vec2, Viewport, vec2};
 use sonorama_engine::Outside;
 
 use super::Sim;
@@ -8,7 +8,8 @@ use super::Sim;
 /// Each of these takes effect at the present time, when the `Sim` next advances, and goes through
 /// the same rules as a window's input.
 impl<State, Msg: 'static> Sim<State, Msg> {
-    /// Gives it any event, such as half of a drag.
+    /// Gives it any event, such as half of a drag. A place is in the window's own logical pixels,
+    /// whatever the scene's canvas.
     pub fn input(&mut self, event: Event) {
         self.offline.push(Outside::Input(event));
     }
@@ -34,10 +35,10 @@ impl<State, Msg: 'static> Sim<State, Msg> {
         text.chars().for_each(|letter| self.input(Event::Text(letter.into())));
     }
 
-    /// Moves the pointer to a place, in logical pixels from the top left. The program is told at
-    /// the next frame or button.
+    /// Moves the pointer to a place, in logical pixels from the top left, or in those of the scene's
+    /// [`canvas`](crate::Scene::canvas). The program is told at the next frame or button.
     pub fn point(&mut self, at: impl Into<Vec2>) {
-        self.input(Event::PointerMove(at.into()));
+        self.input(Event::PointerMove(self.offline.engine.window_pixel(at.into())));
     }
 
     /// Moves the pointer to a place, and presses and releases the left button there.
@@ -47,6 +48,22 @@ impl<State, Msg: 'static> Sim<State, Msg> {
         self.input(Event::PointerUp(Button::Left));
     }
 
+    /// Takes the pointer out of the window.
+    pub fn leave(&mut self) {
+        self.input(Event::PointerLeave);
+    }
+
+    /// Moves a [locked](crate::Cursor::Locked) pointer this many logical pixels, to the right and
+    /// down. It does nothing to a free one.
+    pub fn look(&mut self, by: impl Into<Vec2>) {
+        self.input(Event::Look(by.into()));
+    }
+
+    /// Drops a file on the window.
+    pub fn drop_file(&mut self, file: impl AsRef<std::path::Path>) {
+        self.input(Event::Drop(Asset::external(file)));
+    }
+
     /// Turns the wheel by some notches, positive away from the person.
     pub fn wheel(&mut self, notches: f32) {
         self.input(Event::Wheel(vec2(0.0, notches)));
@@ -54,7 +71,12 @@ impl<State, Msg: 'static> Sim<State, Msg> {
 
     /// Gives the window a size in logical pixels, at a scale of 1.
     pub fn resize(&mut self, width: u32, height: u32) {
-        self.input(Event::Resize(Viewport { size: vec2(width as f32, height as f32), scale: 1.0 }));
+        self.resize_scaled(width, height, 1.0);
+    }
+
+    /// The same, with this many physical pixels to a logical one.
+    pub fn resize_scaled(&mut self, width: u32, height: u32, scale: f32) {
+        self.input(Event::Resize(Viewport { size: vec2(width as f32, height as f32), scale }));
     }
 
     /// Gives the window the keyboard, or takes it away, which releases all that is held.
