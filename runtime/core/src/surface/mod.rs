@@ -1,5 +1,9 @@
 //! What covers some triangles.
 
+mod mipmaps;
+pub(crate) mod srgb;
+#[cfg(test)]
+pub(crate) mod tests;
 mod texture;
 
 use std::sync::Arc;
