@@ -1,4 +1,4 @@
-//! A bounding volume hierarchy, to find the few boxes of many that are near a segment.
+//! A bounding volume hierarchy, to find the few boxes of many that are near a segment or a ray.
 
 use std::array::from_fn;
 use std::cmp::Ordering;
@@ -7,7 +7,7 @@ use glam::{Vec3, Vec3A, Vec4};
 
 /// A box along the world's axes.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Bounds {
+pub(crate) struct Bounds {
     pub low: Vec3A,
     pub high: Vec3A,
 }
@@ -23,7 +23,7 @@ impl Bounds {
 
 /// A balanced tree with four children to a node, which are tested all at once.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Hierarchy {
+pub(crate) struct Hierarchy {
     /// Children come before their parents, so the root is last.
     nodes: Vec<Node>,
 }
@@ -92,9 +92,26 @@ impl Hierarchy {
     /// on every side. The ends must be finite.
     #[inline]
     pub fn near(&self, [from, to]: [Vec3; 2], margin: f32, mut visit: impl FnMut(usize)) {
+        self.along(from, to - from, 1.0, margin, |index| {
+            visit(index);
+            1.0
+        });
+    }
+
+    /// As [`near`](Self::near), for `from + t * step` with `t` from 0 to `reach`. Each visit gives
+    /// the reach for the rest of the search.
+    #[inline]
+    pub fn along(
+        &self,
+        from: Vec3,
+        step: Vec3,
+        mut reach: f32,
+        margin: f32,
+        mut visit: impl FnMut(usize) -> f32,
+    ) {
         let Some(root) = self.nodes.len().checked_sub(1) else { return };
         // A finite rate keeps zero times infinity out of the tests.
-        let rate = (to - from).recip().clamp(Vec3::splat(-1e30), Vec3::splat(1e30));
+        let rate = step.recip().clamp(Vec3::splat(-1e30), Vec3::splat(1e30));
         let axes: [_; 3] = from_fn(|axis| {
             let margin = margin.copysign(rate[axis]);
             let starts = [from[axis] + margin, from[axis] - margin].map(Vec4::splat);
@@ -105,10 +122,10 @@ impl Hierarchy {
         while count > 0 {
             count -= 1;
             let Some(node) = self.nodes.get(waiting[count] as usize) else {
-                visit((waiting[count] - LEAF) as usize);
+                reach = visit((waiting[count] - LEAF) as usize);
                 continue;
             };
-            let (mut enter, mut leave) = (Vec4::ZERO, Vec4::ONE);
+            let (mut enter, mut leave) = (Vec4::ZERO, Vec4::splat(reach));
             for (sides, &(first, starts, rate)) in node.sides.iter().zip(&axes) {
                 enter = enter.max((sides[first] - starts[0]) * rate);
                 leave = leave.min((sides[first ^ 1] - starts[1]) * rate);

@@ -15,5 +15,6 @@ mod tests;
 mod unit;
 mod walls;
 
+pub(crate) use hierarchy::{Bounds, Hierarchy};
 pub use solid::Solid;
 pub use walls::Walls;

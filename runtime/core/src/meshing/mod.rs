@@ -1,64 +1,81 @@
 //! Shapes as triangles, for drawing and for picking.
 
+mod hit;
+mod mesh;
+mod rings;
+mod round;
+#[cfg(test)]
+mod tests;
+mod triangles;
+mod tube;
+
+use std::hash::Hash;
 use std::sync::Arc;
 
-use bytemuck::{Pod, Zeroable};
-use glam::{Affine3A, Vec2, Vec3};
+use foldhash::HashMap;
+use glam::Affine3A;
 use sonorama_dsl::Shape;
+use sonorama_dsl::tree::{Content, Form, Knots};
 
-/// A corner of a triangle, as the GPU takes it.
-#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
-#[repr(C)]
-pub struct Vertex {
-    /// Metres.
-    pub position: Vec3,
-    /// Of unit length, or zero where each triangle is to be shaded flat.
-    pub normal: Vec3,
-    /// Two places in a texture, from its top left.
-    pub uvs: [Vec2; 2],
-    /// sRGB, then opacity.
-    pub paint: [u8; 4],
-}
-
-/// A mesh. It never changes.
-#[derive(Debug)]
-pub struct Triangles {
-    /// Every position is finite.
-    pub vertices: Vec<Vertex>,
-    /// Anticlockwise from the front.
-    pub indices: Vec<[u32; 3]>,
-    /// The low and the high corner of the box round it.
-    pub bounds: [Vec3; 2],
-}
-
-impl Triangles {
-    /// Each index must be that of a vertex.
-    pub fn new(vertices: Vec<Vertex>, indices: Vec<[u32; 3]>) -> Triangles {
-        let points = vertices.iter().map(|vertex| [vertex.position; 2]);
-        let bounds = points.reduce(|[low, high], [at, _]| [low.min(at), high.max(at)]);
-        Triangles { vertices, indices, bounds: bounds.unwrap_or_default() }
-    }
-
-    /// The least `t` that is not negative at which `from + t * along` meets either side of a triangle,
-    /// and that triangle's normal, which faces the line.
-    pub fn hit(&self, _from: Vec3, _along: Vec3) -> Option<(f32, Vec3)> {
-        todo!()
-    }
-}
+use self::round::Round;
+pub use self::triangles::{Triangles, Vertex};
 
 /// Makes the triangles of capsules, tori, paths and meshes, and keeps those in use.
 #[derive(Default)]
-pub struct Mesher {}
+pub struct Mesher {
+    rounds: HashMap<Round, Kept>,
+    /// With the bits of their width.
+    paths: HashMap<(Knots, u32), Kept>,
+    meshes: HashMap<Knots, Kept>,
+}
+
+struct Kept {
+    triangles: Arc<Triangles>,
+    /// Since the last sweep.
+    is_asked: bool,
+}
 
 impl Mesher {
     /// The triangles of a good shape of one of those forms, and the matrix from their space to the
     /// shape's own. Equal shapes give the very same triangles, and so do capsules and tori of nearly
-    /// the same proportions.
-    pub fn triangles(&mut self, _shape: &Shape) -> Option<(Arc<Triangles>, Affine3A)> {
-        todo!()
+    /// the same proportions. One that has nothing to show gives `None`.
+    pub fn triangles(&mut self, shape: &Shape) -> Option<(Arc<Triangles>, Affine3A)> {
+        let (round, scale) = match (shape.form, &shape.extras().content) {
+            (Form::Capsule { radius, height }, _) => Round::capsule(radius, height)?,
+            (Form::Torus { radius, tube }, _) => Round::torus(radius, tube)?,
+            (Form::Path { width }, Content::Knots(knots)) if width > 0.0 => {
+                let key = (Knots::clone(knots), width.to_bits());
+                let tube = ask(&mut self.paths, key, || tube::tube(knots, width));
+                return Some((tube?, Affine3A::IDENTITY));
+            }
+            (Form::Mesh, Content::Knots(knots)) => {
+                let mesh = ask(&mut self.meshes, Knots::clone(knots), || mesh::mesh(knots));
+                return Some((mesh?, Affine3A::IDENTITY));
+            }
+            _ => return None,
+        };
+        Some((ask(&mut self.rounds, round, || round.triangles())?, Affine3A::from_scale(scale)))
     }
 
-    /// Lets go of the triangles that have not been asked for since the last call, and that nothing
-    /// else holds.
-    pub fn sweep(&mut self) {}
+    /// Lets go of the triangles that have not been asked for since the last call, but for those of
+    /// a capsule or a torus that something else holds.
+    ///
+    /// Call it after each round of asking. Until then this holds the old columns of a changing path
+    /// or mesh, which their owner would otherwise write again in place.
+    pub fn sweep(&mut self) {
+        let was_asked = |kept: &mut Kept| std::mem::take(&mut kept.is_asked);
+        self.rounds.retain(|_, kept| was_asked(kept) || Arc::strong_count(&kept.triangles) > 1);
+        self.paths.retain(|_, kept| was_asked(kept));
+        self.meshes.retain(|_, kept| was_asked(kept));
+    }
+}
+
+fn ask<K: Hash + Eq>(
+    all: &mut HashMap<K, Kept>,
+    key: K,
+    make: impl FnOnce() -> Triangles,
+) -> Option<Arc<Triangles>> {
+    let kept = all.entry(key).or_insert_with(|| Kept { triangles: make().into(), is_asked: true });
+    kept.is_asked = true;
+    (!kept.triangles.indices.is_empty()).then(|| kept.triangles.clone())
 }
