@@ -6,6 +6,7 @@ pub mod curve;
 
 mod command;
 mod extent;
+mod figure;
 mod geometry;
 mod glide;
 mod library;
@@ -24,6 +25,7 @@ pub use command::{
     Target, VoiceId,
 };
 pub use extent::Extent;
+pub use figure::{flat_box, flat_contains, flat_line, flat_middle, flat_round};
 pub use fundsp;
 pub use geometry::{Solid, Walls};
 pub use glide::Glide;
@@ -36,4 +38,4 @@ pub use scopes::{Scopes, Visitor};
 pub use signal::{Cycle, Machine, Parameters, ROW, graph};
 pub use surface::{Alpha, Cover, Level, Map, Sampling, Surface, Texture, Wrap};
 pub use table::{Family, Id, Keyed, Table};
-pub use text::{Card, Paragraph, Typesetter};
+pub use text::{Card, Font, Glyph, Ink, Paragraph, PenStep, Typesetter};
