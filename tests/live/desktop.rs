@@ -4,6 +4,7 @@ use std::process::Command;
 
 use sonorama::Image;
 
+use crate::neighbour::Neighbour;
 use crate::running::{Running, wait_for};
 
 pub struct Desktop {
@@ -22,6 +23,11 @@ impl Desktop {
     /// Makes a command use this desktop.
     pub fn host<'a>(&self, command: &'a mut Command) -> &'a mut Command {
         command.env("DISPLAY", &self.display).env("XDG_RUNTIME_DIR", std::env::temp_dir())
+    }
+
+    /// Another client of this desktop.
+    pub fn neighbour(&self) -> Neighbour {
+        Neighbour::connect(&self.display)
     }
 
     /// Runs `xdotool` with these words.

@@ -6,10 +6,13 @@
 mod command_line;
 mod desktop;
 mod listening;
+mod neighbour;
 mod programs;
+mod puppet;
 mod running;
 mod speakers;
 mod starting;
+mod window_values;
 mod windows;
 
 use libtest_mimic::{Arguments, Trial};
@@ -45,6 +48,15 @@ fn main() -> Result<(), sonorama::Error> {
         starting::no_display_or_no_gpu_is_an_error_that_says_what_to_do,
         starting::with_no_sound_card_there_is_one_warning_and_ten_messages,
         starting::a_panic_ends_the_process_with_its_message,
+        window_values::the_title_and_the_size_follow_the_state,
+        window_values::a_size_on_the_command_line_overrides_only_the_first_scenes,
+        window_values::full_screen_fills_the_monitor_and_a_new_size_waits_for_its_end,
+        window_values::the_cursor_has_the_look_that_the_scene_gives_it,
+        window_values::a_locked_pointer_looks_past_the_edge_and_is_let_go_with_the_focus,
+        window_values::a_lock_that_is_refused_is_tried_again,
+        window_values::a_cap_makes_frames_fewer_and_is_lifted_at_once,
+        window_values::paused_drawing_keeps_the_last_picture_while_time_goes_on,
+        window_values::dropped_files_arrive_as_assets,
         windows::a_key_in_the_race_is_seen_and_heard,
         windows::input_reaches_the_program_in_logical_pixels,
         windows::a_window_that_shrinks_away_comes_back_the_same_with_unbroken_sound,

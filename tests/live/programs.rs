@@ -21,6 +21,7 @@ pub fn run(name: &str) -> Result<(), sonorama::Error> {
         "six tones" => six_tones().main(),
         "streamer" => streamer().main(),
         "echo" => echo().run(),
+        "puppet" => crate::puppet::program().main(),
         "ticks" => ticks(|_| {}).sound_only().run(),
         "panics" => ticks(|tick| assert!(tick.index < 3, "the update broke")).run(),
         "assets" => {

@@ -19,3 +19,4 @@ mod time;
 mod timers;
 mod voices;
 mod watchers;
+mod window;

@@ -53,6 +53,7 @@ mod report;
 mod sim;
 mod snapshot;
 mod tape;
+mod wanted;
 
 pub use sonorama_core::{Parameters, Problem, fundsp, graph};
 #[doc(inline)]

@@ -22,6 +22,8 @@ pub struct Program<State, Msg> {
 pub(crate) struct Setup {
     pub title: String,
     pub viewport: Viewport,
+    /// The command line gave that size, so it overrides the first scene's.
+    pub is_size_chosen: bool,
     pub assets: Assets,
     #[cfg_attr(not(feature = "window"), allow(dead_code))]
     pub window: bool,
@@ -87,6 +89,7 @@ impl<State, Msg: 'static> Program<State, Msg> {
         let setup = Setup {
             title: "Sonorama".into(),
             viewport: Viewport::default(),
+            is_size_chosen: false,
             assets: Assets::find(Path::new(Location::caller().file())),
             window: true,
             frame_rate: None,

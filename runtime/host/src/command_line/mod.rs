@@ -50,6 +50,7 @@ pub(crate) fn main(app: &mut (dyn App + Send), setup: Setup) -> i32 {
 fn run(app: &mut (dyn App + Send), mut setup: Setup, options: &Options) -> Result<usize, Error> {
     if let Some([width, height]) = options.size {
         setup.viewport.size = vec2(width as f32, height as f32);
+        setup.is_size_chosen = true;
     }
     (setup.frame_rate, setup.device) = (options.fps, options.device.clone());
     let session = &mut setup.session;

@@ -127,7 +127,9 @@ impl Camera<'_> {
         let time = self.reel.offline.now();
         self.reel.step(time.next(), sink)?;
         let offline = &mut *self.reel.offline;
-        offline.stage_frame(time);
+        if !offline.holds_its_picture() {
+            offline.stage_frame(time);
+        }
         // The first picture settles the size, since a video has only one.
         let viewport = offline.engine.viewport();
         let window = (viewport.size * viewport.scale).round().as_uvec2().into();

@@ -4,7 +4,7 @@ use std::sync::mpsc::{Receiver, Sender};
 use std::time::{Duration, Instant};
 
 use sonorama_core::Problems;
-use sonorama_dsl::{Event, Time, Viewport};
+use sonorama_dsl::{Event, Time, Viewport, Window};
 use sonorama_engine::{Outside, Shot};
 
 use super::logic::Letter;
@@ -18,6 +18,8 @@ pub(super) enum Note {
     Frame { shot: Shot, time: Time, more: bool },
     /// The scene has changed, or has begun to want frames.
     Wanted,
+    /// What the newest scene wants of the window has changed to this.
+    Window(Window),
     /// The run is over.
     Ended,
 }
@@ -25,7 +27,12 @@ pub(super) enum Note {
 /// Asks for one frame at a time, so frames are dropped and never queued, and for none while the
 /// scene is still. Dropping it ends the run.
 pub(super) struct Front {
+    /// While drawing is paused it keeps the last picture, for a window that is uncovered or resized.
     pub easel: Easel,
+    /// What the newest scene wants of the window.
+    pub window: Window,
+    /// Whether the pointer was over something that takes clicks, at the last frame.
+    pub is_over_a_target: bool,
     /// Frames a second, as the program chose and as the monitor has.
     chosen_rate: Option<f64>,
     pub monitor_rate: f64,
@@ -33,27 +40,29 @@ pub(super) struct Front {
     problems: Problems,
     wanted: bool,
     asked: bool,
-    next_frame: Instant,
+    /// When the last frame was due.
+    last_frame: Option<Instant>,
 }
 
 impl Front {
     pub fn new(logic: Sender<Letter>, chosen_rate: Option<f64>) -> Front {
         Front {
             easel: Easel::default(),
+            window: sonorama_dsl::window(),
+            is_over_a_target: false,
             chosen_rate,
             monitor_rate: 60.0,
             logic,
             problems: Problems::default(),
             wanted: true,
             asked: false,
-            next_frame: Instant::now(),
+            last_frame: None,
         }
     }
 
     /// Lets time begin.
     pub fn begin(&mut self, viewport: Viewport) {
         self.input(Event::Resize(viewport));
-        self.next_frame = Instant::now();
         self.pace();
         self.send(Letter::Begin);
     }
@@ -64,17 +73,19 @@ impl Front {
 
     /// Asks for a frame if one is due. Gives the time to call again, unless a note must come first.
     pub fn pace(&mut self) -> Option<Instant> {
-        if self.asked || !(self.wanted || self.easel.is_moving()) {
+        if self.asked || !(self.wanted || self.window.drawing && self.easel.is_moving()) {
             return None;
         }
+        let rate = self.chosen_rate.unwrap_or(self.monitor_rate);
+        let period =
+            Duration::from_secs_f64(1.0 / self.window.frame_rate.unwrap_or(rate).min(rate));
         let now = Instant::now();
-        if now < self.next_frame {
-            return Some(self.next_frame);
+        let due = self.last_frame.map_or(now, |last| last + period);
+        if now < due {
+            return Some(due);
         }
         // A frame that is a little late keeps the beat, and one that is very late starts a new one.
-        let period = Duration::from_secs_f64(1.0 / self.chosen_rate.unwrap_or(self.monitor_rate));
-        let on_the_beat = now - self.next_frame < period / 2;
-        self.next_frame = if on_the_beat { self.next_frame } else { now } + period;
+        self.last_frame = Some(if now - due < period / 2 { due } else { now });
         self.asked = true;
         self.send(Letter::Outside(Outside::Frame, now));
         None
@@ -87,7 +98,12 @@ impl Front {
             Note::First(shot) => self.easel.show(&shot, shot.time, &mut self.problems),
             Note::Frame { shot, time, more } => {
                 (self.asked, self.wanted) = (false, more);
-                self.easel.show(&shot, time, &mut self.problems)
+                self.is_over_a_target = shot.pointed.is_some();
+                self.window.drawing && self.easel.show(&shot, time, &mut self.problems)
+            }
+            Note::Window(window) => {
+                self.window = window;
+                false
             }
             Note::Wanted => {
                 self.wanted = true;

@@ -19,6 +19,7 @@ mod recorder;
 mod sound;
 #[cfg(all(test, feature = "sound"))]
 mod tests;
+mod watched;
 #[cfg(feature = "window")]
 mod window;
 mod wish;
@@ -35,6 +36,7 @@ pub(crate) use self::logic::Outcome;
 use self::player::Player;
 #[cfg(feature = "sound")]
 pub use self::sound::{Device, devices};
+use self::watched::Watched;
 pub(crate) use self::wish::Wish;
 use crate::Error;
 use crate::program::Setup;
@@ -112,7 +114,9 @@ fn drive(
             .name("sonorama".into())
             // As much as `update` and `view` would have on a main thread.
             .stack_size(8 << 20)
-            .spawn_scoped(scope, move || Logic::run(app, parts, session, &notify))
+            .spawn_scoped(scope, move || {
+                Logic::run(&mut Watched::new(app, &notify), parts, session, &notify)
+            })
             .map_err(|cause| Error::new(format_args!("cannot start a thread: {cause}")))?;
         let shown = run_front(Front::new(sender, frame_rate));
         let closed = Instant::now();

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use sonorama_audio::{Builder, Channels, Mixer, Stretch};
 use sonorama_core::Problems;
-use sonorama_dsl::Time;
 use sonorama_dsl::tree::Effect;
+use sonorama_dsl::{Event, Time, Window};
 use sonorama_engine::{App, Engine, Job, Outside};
 
 use super::frames::FrameGrid;
@@ -14,6 +14,7 @@ use crate::assets::Assets;
 use crate::audio::Prelude;
 use crate::easel::Easel;
 use crate::program::Setup;
+use crate::wanted;
 
 /// News of sound reaches the engine at multiples of this many samples, however a run is divided.
 const STEP: u64 = 256;
@@ -25,6 +26,8 @@ pub(crate) type Ear<'a> = &'a mut dyn FnMut(&Stretch);
 pub(crate) struct Offline {
     pub engine: Engine,
     pub frames: FrameGrid,
+    /// What the newest scene wants of the window.
+    window: Window,
     /// Seconds by which `heard` trails the present.
     pub latency: f64,
     /// Seconds from the arrival of a task to its result.
@@ -51,6 +54,7 @@ impl Offline {
         let mut offline = Offline {
             engine,
             frames: FrameGrid::default(),
+            window: sonorama_dsl::window(),
             latency: 0.0,
             task_time: 0.01,
             jobs: VecDeque::new(),
@@ -62,7 +66,10 @@ impl Offline {
             #[cfg(feature = "render")]
             gpu: None,
         };
-        offline.push(Outside::Input(sonorama_dsl::Event::Resize(setup.viewport)));
+        wanted::follow(&mut offline.window, &offline.engine.shot().tree);
+        let size = offline.window.size.filter(|_| !setup.is_size_chosen);
+        offline.push(Outside::Input(Event::Resize(wanted::resized(setup.viewport, size))));
+        offline.frames.set_cap(offline.window.frame_rate, Time::ZERO);
         setup.frame_rate.into_iter().for_each(|rate| offline.frames.set_rate(rate));
         offline.build();
         offline
@@ -100,12 +107,14 @@ impl Offline {
             if self.frames.next() == now {
                 self.builder.meters().into_iter().for_each(|notice| _ = self.engine.notice(notice));
                 self.push(Outside::Frame);
-                self.run_until(now.next(), app);
-                self.stage_frame(now);
                 self.frames.pass();
+                self.run_until(now.next(), app);
+                if self.window.drawing {
+                    self.stage_frame(now);
+                }
             }
             let step = Time::from_samples((now.samples() + 1).next_multiple_of(STEP));
-            self.run_until(end.min(step).min(self.frames.next()), app);
+            self.run_until(end.min(step), app);
             self.build();
             self.mix(ear);
         }
@@ -123,10 +132,11 @@ impl Offline {
         due.into_iter().flatten().fold(self.frames.next(), Time::min).max(self.now())
     }
 
-    /// Runs one instant at a time, since each can start a task that finishes before the next.
+    /// Runs up to `end` or the next frame. It takes one instant at a time, since each can start a
+    /// task that finishes before the next, or bring that frame nearer.
     fn run_until(&mut self, end: Time, app: &mut dyn App) {
-        while self.now() < end {
-            let time = self.next_instant().min(end);
+        while let Some(end) = Some(end.min(self.frames.next())).filter(|end| self.now() < *end) {
+            let (time, serial) = (self.next_instant().min(end), self.engine.serial());
             self.engine.run_until(time, app);
             if time < end {
                 while let Some((_, job)) = self.jobs.pop_front_if(|(due, _)| *due <= time) {
@@ -134,8 +144,27 @@ impl Offline {
                 }
                 self.engine.run_until(time.next(), app);
             }
+            if self.engine.serial() != serial {
+                self.follow_window();
+            }
         }
         self.take_jobs();
+    }
+
+    /// Does what a desktop would, when the scene changes its window.
+    fn follow_window(&mut self) {
+        let Some(was) = wanted::follow(&mut self.window, &self.engine.shot().tree) else { return };
+        self.frames.set_cap(self.window.frame_rate, self.now());
+        if self.window.size.is_some() && self.window.size != was.size {
+            let viewport = wanted::resized(self.engine.viewport(), self.window.size);
+            self.push(Outside::Input(Event::Resize(viewport)));
+        }
+    }
+
+    /// Whether the scene has paused drawing or capped its frames, so that a picture which is taken
+    /// between two frames shows the earlier.
+    pub fn holds_its_picture(&self) -> bool {
+        !self.window.drawing || self.frames.is_capped()
     }
 
     /// An action is carried out at once. A computation is left until its result is wanted.

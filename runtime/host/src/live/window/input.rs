@@ -1,6 +1,6 @@
 //! winit's events, as Sonorama's.
 
-use sonorama_dsl::{Button, Event, Key, Keys, Modifiers, Vec2, Viewport, vec2};
+use sonorama_dsl::{Asset, Button, Event, Key, Keys, Modifiers, Vec2, Viewport, vec2};
 use winit::event::{MouseButton, MouseScrollDelta, WindowEvent};
 use winit::keyboard::{KeyCode, ModifiersState, PhysicalKey};
 use winit::window::Window;
@@ -45,6 +45,7 @@ impl Translator {
             WindowEvent::CursorMoved { position, .. } => {
                 send(Event::PointerMove(logical(position.x, position.y)));
             }
+            WindowEvent::CursorLeft { .. } => send(Event::PointerLeave),
             WindowEvent::MouseInput { state, button, .. } => {
                 let edge = if state.is_pressed() { Event::PointerDown } else { Event::PointerUp };
                 self::button(button).map(edge).into_iter().for_each(send);
@@ -54,6 +55,7 @@ impl Translator {
                 MouseScrollDelta::PixelDelta(pixels) => logical(pixels.x, pixels.y) / NOTCH,
             })),
             WindowEvent::Focused(focused) => send(Event::Focus(focused)),
+            WindowEvent::DroppedFile(path) => send(Event::Drop(Asset::external(path))),
             _ => {}
         }
     }

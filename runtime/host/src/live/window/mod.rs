@@ -1,6 +1,8 @@
 //! The front that has a window.
 
+mod dress;
 mod input;
+mod pointer;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -8,22 +10,23 @@ use std::time::{Duration, Instant};
 use sonorama_dsl::Event;
 use sonorama_render::Screen;
 use winit::application::ApplicationHandler;
-use winit::dpi::LogicalSize;
-use winit::event::WindowEvent;
+use winit::event::{DeviceEvent, DeviceId, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
-use winit::window::{Window, WindowAttributes, WindowId};
+use winit::window::{Window, WindowId};
 
+use self::dress::Dress;
+use self::pointer::Pointer;
 use super::front::{Front, Note};
 use crate::Error;
 use crate::program::Setup;
 
-/// How long to wait before trying again to show a frame that could not be shown.
+/// How long to wait before trying again to show a frame, or to lock the pointer.
 const RETRY: Duration = Duration::from_millis(100);
 
 /// A connection to the desktop.
 pub(super) struct Desktop {
     events: EventLoop<Note>,
-    wanted: WindowAttributes,
+    dress: Dress,
 }
 
 /// Connects, and gives the means for another thread to send notes.
@@ -38,9 +41,7 @@ pub(super) fn connect(setup: &Setup) -> Result<(Desktop, impl Fn(Note) + Send + 
         })?;
     let events = events.map_err(no_window)?;
     let proxy = events.create_proxy();
-    let size = LogicalSize::<f32>::from(setup.viewport.size.to_array());
-    let wanted = Window::default_attributes().with_title(&setup.title).with_inner_size(size);
-    Ok((Desktop { events, wanted }, move |note| drop(proxy.send_event(note))))
+    Ok((Desktop { events, dress: Dress::new(setup) }, move |note| drop(proxy.send_event(note))))
 }
 
 fn no_window(cause: impl std::fmt::Display) -> Error {
@@ -60,8 +61,15 @@ fn no_window(cause: impl std::fmt::Display) -> Error {
 impl Desktop {
     /// Shows the program until its window is closed or it quits.
     pub fn run(self, front: Front) -> Result<(), Error> {
-        let (wanted, keyboard) = (self.wanted, input::Translator::default());
-        let mut app = Windowed { front, wanted, keyboard, open: None, retry: None, result: Ok(()) };
+        let mut app = Windowed {
+            front,
+            dress: self.dress,
+            keyboard: input::Translator::default(),
+            pointer: Pointer::default(),
+            open: None,
+            retry: None,
+            result: Ok(()),
+        };
         self.events.run_app(&mut app).map_err(no_window)?;
         app.result
     }
@@ -69,8 +77,9 @@ impl Desktop {
 
 struct Windowed {
     front: Front,
-    wanted: WindowAttributes,
+    dress: Dress,
     keyboard: input::Translator,
+    pointer: Pointer,
     open: Option<(Screen, Arc<Window>)>,
     /// When to draw again, because the last frame was not shown.
     retry: Option<Instant>,
@@ -79,7 +88,8 @@ struct Windowed {
 
 impl Windowed {
     fn open(&mut self, events: &ActiveEventLoop) -> Result<(), Error> {
-        let window = Arc::new(events.create_window(self.wanted.clone()).map_err(no_window)?);
+        let attributes = self.dress.first(&self.front.window);
+        let window = Arc::new(events.create_window(attributes).map_err(no_window)?);
         let screen = pollster::block_on(Screen::new(window.clone())).map_err(Error::new)?;
         self.follow_monitor(&window);
         self.front.begin(input::viewport(&window));
@@ -103,6 +113,11 @@ impl Windowed {
         Ok(())
     }
 
+    fn resized(&self, window: &Window) {
+        self.front.input(Event::Resize(input::viewport(window)));
+        self.redraw();
+    }
+
     fn redraw(&self) {
         self.open.iter().for_each(|(_, window)| window.request_redraw());
     }
@@ -116,18 +131,20 @@ impl Windowed {
 }
 
 impl ApplicationHandler<Note> for Windowed {
-    fn resumed(&mut self, events: &ActiveEventLoop) {
-        if self.open.is_none() {
-            let opened = self.open(events);
-            self.end_if_failed(opened, events);
-        }
-    }
+    /// A desktop resumes before it passes on any note. The window waits for the first scene, which
+    /// may have a size for it.
+    fn resumed(&mut self, _: &ActiveEventLoop) {}
 
     fn user_event(&mut self, events: &ActiveEventLoop, note: Note) {
+        let is_first = matches!(note, Note::First(_));
         if let Note::Ended = note {
             events.exit();
         } else if self.front.take(note) {
             self.redraw();
+        }
+        if is_first {
+            let opened = self.open(events);
+            self.end_if_failed(opened, events);
         }
     }
 
@@ -140,25 +157,37 @@ impl ApplicationHandler<Note> for Windowed {
                 self.end_if_failed(drawn, events);
             }
             WindowEvent::Resized(_) | WindowEvent::ScaleFactorChanged { .. } => {
-                self.front.input(Event::Resize(input::viewport(&window)));
-                self.redraw();
+                self.resized(&window)
             }
             WindowEvent::Moved(_) => self.follow_monitor(&window),
-            other => {
-                let scale = window.scale_factor();
-                self.keyboard.translate(other, scale, |event| self.front.input(event));
-            }
+            other => self.keyboard.translate(other, window.scale_factor(), |event| {
+                if self.pointer.admits(&event) {
+                    self.front.input(event);
+                }
+            }),
+        }
+    }
+
+    fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
+        if let (DeviceEvent::MouseMotion { delta }, Some((_, window))) = (event, &self.open)
+            && let Some(look) = self.pointer.look(delta, window.scale_factor())
+        {
+            self.front.input(look);
         }
     }
 
     fn about_to_wait(&mut self, events: &ActiveEventLoop) {
-        if self.open.is_none() {
-            return;
+        let Some((_, window)) = &self.open else { return };
+        let wanted = &self.front.window;
+        if self.dress.follow(window, wanted) {
+            self.resized(window);
         }
+        let refused = !self.pointer.follow(window, wanted.cursor, self.front.is_over_a_target);
+        let lock_again = refused.then(|| Instant::now() + RETRY);
         if self.retry.take_if(|retry| *retry <= Instant::now()).is_some() {
             self.redraw();
         }
-        let wake = [self.front.pace(), self.retry].into_iter().flatten().min();
+        let wake = [self.front.pace(), self.retry, lock_again].into_iter().flatten().min();
         events.set_control_flow(wake.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
     }
 
