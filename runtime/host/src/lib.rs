@@ -98,7 +98,7 @@ mod manual {
         )*};
     }
 
-    pages!(input picture recordings running scenes signals sound tasks testing time);
+    pages!(input picture recordings running scenes signals sound tasks testing time window);
 
     #[doc = include_str!("../../../README.md")]
     mod readme {}
