@@ -10,7 +10,10 @@ pub(super) struct Pointer {
     /// Whether the scene wants it locked.
     locked: bool,
     focused: bool,
-    grabbed: bool,
+    /// How it is held, while it is.
+    grab: Option<CursorGrabMode>,
+    /// The motion that is about to be reported a second time.
+    echo: Option<(f64, f64)>,
     hidden: bool,
     icon: CursorIcon,
     /// Where the program last knew it to be, which is where it goes when it is unlocked.
@@ -23,28 +26,25 @@ impl Pointer {
     pub fn follow(&mut self, window: &Window, cursor: Cursor, is_over_a_target: bool) -> bool {
         self.locked = cursor == Cursor::Locked;
         let to_grab = self.locked && self.focused;
-        if to_grab && !self.grabbed {
-            if grab(window) {
-                put(window, Some(super::input::viewport(window).size / 2.0));
-                // Again, since on macOS moving the pointer lets go of it.
-                self.grabbed = grab(window);
-            }
-        } else if self.grabbed && !to_grab {
+        if to_grab && self.grab.is_none() && grab(window).is_some() {
+            put(window, Some(super::input::viewport(window).size / 2.0));
+            // Again, since on macOS moving the pointer lets go of it.
+            (self.grab, self.echo) = (grab(window), None);
+        } else if !to_grab && self.grab.take().is_some() {
             // First, since Wayland moves only a locked pointer.
             put(window, self.place.filter(|_| self.focused));
             let _ = window.set_cursor_grab(CursorGrabMode::None);
-            self.grabbed = false;
         }
 
         let icon = icon(cursor, is_over_a_target);
         if std::mem::replace(&mut self.icon, icon) != icon {
             window.set_cursor(icon);
         }
-        let hidden = self.grabbed || cursor == Cursor::Hidden;
+        let hidden = self.grab.is_some() || cursor == Cursor::Hidden;
         if std::mem::replace(&mut self.hidden, hidden) != hidden {
             window.set_cursor_visible(!hidden);
         }
-        self.grabbed == to_grab
+        self.grab.is_some() == to_grab
     }
 
     /// Takes note of an event, and says whether the program should hear it. A locked pointer has no
@@ -61,17 +61,25 @@ impl Pointer {
     }
 
     /// The event for the mouse's own motion, which counts only while the lock holds.
-    pub fn look(&self, (x, y): (f64, f64), scale: f64) -> Option<Event> {
+    pub fn look(&mut self, motion @ (x, y): (f64, f64), scale: f64) -> Option<Event> {
+        // Only X11 has to confine it. That reports each motion to the holder of the grab, and then
+        // again to all who listen for motion.
+        if self.grab.filter(|_| self.focused)? == CursorGrabMode::Confined {
+            if self.echo.take() == Some(motion) {
+                return None;
+            }
+            self.echo = Some(motion);
+        }
         // macOS counts it in logical pixels already.
         let scale = if cfg!(target_os = "macos") { 1.0 } else { scale };
-        (self.grabbed && self.focused).then(|| Event::Look(vec2(x as f32, y as f32) / scale as f32))
+        Some(Event::Look(vec2(x as f32, y as f32) / scale as f32))
     }
 }
 
 /// Each desktop has at least one of these ways to hold the pointer.
-fn grab(window: &Window) -> bool {
+fn grab(window: &Window) -> Option<CursorGrabMode> {
     let modes = [CursorGrabMode::Locked, CursorGrabMode::Confined];
-    modes.into_iter().any(|mode| window.set_cursor_grab(mode).is_ok())
+    modes.into_iter().find(|mode| window.set_cursor_grab(*mode).is_ok())
 }
 
 /// Moves the pointer, on the desktops that let it be moved.
