@@ -53,6 +53,7 @@ mod report;
 mod sim;
 mod snapshot;
 mod tape;
+mod wanted;
 
 pub use sonorama_core::{Parameters, Problem, fundsp, graph};
 #[doc(inline)]
@@ -97,7 +98,7 @@ mod manual {
         )*};
     }
 
-    pages!(input picture recordings running scenes signals sound tasks testing time);
+    pages!(input picture recordings running scenes signals sound tasks testing time window);
 
     #[doc = include_str!("../../../README.md")]
     mod readme {}
