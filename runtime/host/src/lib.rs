@@ -60,6 +60,8 @@ pub use sonorama_core::{Parameters, Problem, fundsp, graph};
 pub use sonorama_dsl::values::*;
 pub use sonorama_dsl::{Path, SceneText, kinds};
 pub use sonorama_engine::{Entry, Happened, Trace};
+#[cfg(feature = "render")]
+pub use sonorama_render::Work;
 
 pub use self::audio::Audio;
 pub use self::error::Error;

@@ -134,7 +134,7 @@ impl Camera<'_> {
         let viewport = offline.engine.viewport();
         let window = (viewport.size * viewport.scale).round().as_uvec2().into();
         let [width, height] = *self.size.get_or_insert(window);
-        offline.picture(width, height)
+        offline.studio.picture(&offline.easel, width, height)
     }
 
     fn frames(

@@ -3,7 +3,7 @@
 use std::sync::mpsc::{Receiver, Sender};
 use std::time::{Duration, Instant};
 
-use sonorama_core::Problems;
+use sonorama_core::{Library, Problems};
 use sonorama_dsl::{Event, Time, Viewport, Window};
 use sonorama_engine::{Outside, Shot};
 
@@ -45,9 +45,9 @@ pub(super) struct Front {
 }
 
 impl Front {
-    pub fn new(logic: Sender<Letter>, chosen_rate: Option<f64>) -> Front {
+    pub fn new(logic: Sender<Letter>, library: Library, chosen_rate: Option<f64>) -> Front {
         Front {
-            easel: Easel::default(),
+            easel: Easel::new(library),
             window: sonorama_dsl::window(),
             is_over_a_target: false,
             chosen_rate,

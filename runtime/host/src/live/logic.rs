@@ -39,6 +39,8 @@ pub(super) enum Letter {
     /// With the moment at which it happened.
     Outside(Outside, Instant),
     Loaded(Box<Reply>),
+    /// Something that a shape names has loaded.
+    Decoded,
     Changed(Asset),
     Done(Arc<Job>),
     Problem(Problem),
@@ -116,7 +118,7 @@ impl Logic<'_> {
         notify: &dyn Fn(Note),
     ) -> Result<Outcome, Error> {
         let _last_word = LastWord(parts.player.clone(), notify);
-        let mut engine = Engine::new(app, Default::default());
+        let mut engine = Engine::new(app, parts.workers.library.clone());
         engine.play(session.tape);
         let record = session.record.filter(|_| !session.replaying);
         if record.is_some() {
@@ -250,7 +252,11 @@ impl Logic<'_> {
                     self.engine.push(outside, heard.min(now));
                 }
                 Letter::Loaded(reply) => self.parts.sound.loaded(*reply, &mut self.engine),
-                Letter::Changed(file) => self.parts.sound.reload(&file),
+                Letter::Decoded => (self.notify)(Note::Wanted),
+                Letter::Changed(file) => {
+                    self.parts.sound.reload(&file);
+                    self.parts.workers.library.reload(&file);
+                }
                 Letter::Done(job) => self.done.push(job),
                 Letter::Problem(problem) => self.engine.problems_mut().report(problem),
                 Letter::Close => close = true,

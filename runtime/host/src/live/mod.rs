@@ -107,6 +107,7 @@ fn drive(
     };
 
     let workers = workers::Workers::new(assets, sender.clone());
+    let library = workers.library.clone();
     let sound = feeder::Feeder::new(builder, wishes, device);
     let parts = logic::Parts { sound, player, beats, workers, inbox, log: surroundings.log };
     std::thread::scope(|scope| {
@@ -118,7 +119,7 @@ fn drive(
                 Logic::run(&mut Watched::new(app, &notify), parts, session, &notify)
             })
             .map_err(|cause| Error::new(format_args!("cannot start a thread: {cause}")))?;
-        let shown = run_front(Front::new(sender, frame_rate));
+        let shown = run_front(Front::new(sender, library, frame_rate));
         let closed = Instant::now();
         while !logic.is_finished() {
             if closed.elapsed() > STUCK {

@@ -5,6 +5,7 @@ use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::time::Duration;
 
 use sonorama_audio::Request;
+use sonorama_core::Library;
 use sonorama_dsl::tree::Effect;
 use sonorama_engine::Job;
 
@@ -22,6 +23,7 @@ const GLANCE: Duration = Duration::from_millis(200);
 
 /// Each kind of work has threads of its own, so that none queues behind another.
 pub(super) struct Workers {
+    pub library: Library,
     assets: Assets,
     logic: Sender<Letter>,
     loads: Pool,
@@ -48,7 +50,15 @@ impl Workers {
                     .for_each(|it| drop(letters.send(Letter::Changed(it))));
             }
         });
-        Workers { assets, logic, loads, computations, actions, files, _watching }
+        let (decodings, letters) = (Pool::new(cores.min(4)), logic.clone());
+        let library = assets.library(move |work| {
+            let letters = letters.clone();
+            decodings.add(move || {
+                work();
+                drop(letters.send(Letter::Decoded));
+            });
+        });
+        Workers { library, assets, logic, loads, computations, actions, files, _watching }
     }
 
     pub fn load(&self, request: Request) {

@@ -4,6 +4,7 @@ pub(crate) mod frames;
 pub(crate) mod offline;
 mod person;
 mod probe;
+mod studio;
 
 use sonorama_audio::Channels;
 use sonorama_core::Problem;
@@ -191,13 +192,23 @@ impl<State, Msg: 'static> Sim<State, Msg> {
     }
 
     /// Draws the last frame, or the first scene if there has been none, at a size in pixels. It
-    /// changes nothing that follows.
+    /// changes nothing that follows. Flat shapes are scaled as the window would be to just fit that size.
     ///
     /// # Errors
     /// If there is no GPU adapter, not even a software one, or the size is zero or too large.
     #[cfg(feature = "render")]
     pub fn picture(&mut self, width: u32, height: u32) -> Result<crate::Image, Error> {
-        self.offline.picture(width, height)
+        self.offline.studio.picture(&self.offline.easel, width, height)
+    }
+
+    /// Draws as [`picture`](Self::picture) does, but leaves the pixels on the GPU, as a window would.
+    /// It waits for the GPU, and says what was asked of it. This is for measuring.
+    ///
+    /// # Errors
+    /// As for `picture`.
+    #[cfg(feature = "render")]
+    pub fn draw(&mut self, width: u32, height: u32) -> Result<crate::Work, Error> {
+        self.offline.studio.draw(&self.offline.easel, width, height)
     }
 }
 

@@ -4,12 +4,13 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use sonorama_audio::{Builder, Channels, Mixer, Stretch};
-use sonorama_core::Problems;
+use sonorama_core::{Library, Problems};
 use sonorama_dsl::tree::Effect;
 use sonorama_dsl::{Event, Time, Window};
 use sonorama_engine::{App, Engine, Job, Outside};
 
 use super::frames::FrameGrid;
+use super::studio::Studio;
 use crate::assets::Assets;
 use crate::audio::Prelude;
 use crate::easel::Easel;
@@ -38,17 +39,18 @@ pub(crate) struct Offline {
     /// The last samples, by which an onset at the start of the next is known.
     pub recent: Prelude,
     assets: Assets,
+    library: Library,
     builder: Builder,
     mixer: Mixer,
-    #[cfg(feature = "render")]
-    gpu: Option<sonorama_render::Offscreen>,
+    pub studio: Studio,
 }
 
 impl Offline {
     pub fn new(app: &dyn App, setup: Setup) -> Offline {
-        let mut engine = Engine::new(app, setup.assets.library(|work| work()));
+        let library = setup.assets.library(|work| work());
+        let mut engine = Engine::new(app, library.clone());
         engine.play(setup.session.tape);
-        let mut easel = Easel::default();
+        let mut easel = Easel::new(library.clone());
         easel.show(&engine.shot(), Time::ZERO, engine.problems_mut());
         let (builder, mixer) = sonorama_audio::channel(Time::ZERO);
         let mut offline = Offline {
@@ -61,10 +63,10 @@ impl Offline {
             easel,
             recent: Prelude::default(),
             assets: setup.assets,
+            library,
             builder,
             mixer,
-            #[cfg(feature = "render")]
-            gpu: None,
+            studio: Studio::default(),
         };
         wanted::follow(&mut offline.window, &offline.engine.shot().tree);
         let size = offline.window.size.filter(|_| !setup.is_size_chosen);
@@ -87,7 +89,10 @@ impl Offline {
     /// have changed.
     pub fn prepare(&mut self, channels: Channels) {
         self.mixer.fill(channels);
-        self.assets.changed(false).iter().for_each(|file| self.builder.reload(file));
+        for file in self.assets.changed(false) {
+            self.builder.reload(&file);
+            self.library.reload(&file);
+        }
         serve(&mut self.builder, &self.assets, self.engine.now(), self.engine.problems_mut());
     }
 
@@ -217,23 +222,6 @@ impl Offline {
         }
     }
 
-    #[cfg(not(feature = "render"))]
-    pub fn picture(&mut self, _: u32, _: u32) -> Result<crate::Image, crate::Error> {
-        Err(crate::Error::new("pictures need the `render` feature of the `sonorama` crate"))
-    }
-
-    /// The last frame.
-    #[cfg(feature = "render")]
-    pub fn picture(&mut self, width: u32, height: u32) -> Result<crate::Image, crate::Error> {
-        let gpu = match &mut self.gpu {
-            Some(gpu) => gpu,
-            none => none.insert(
-                pollster::block_on(sonorama_render::Offscreen::new()).map_err(crate::Error::new)?,
-            ),
-        };
-        let bytes = gpu.picture(&self.easel.stage, self.easel.time, width, height);
-        Ok(crate::Image::new(width, height, bytes.map_err(crate::Error::new)?))
-    }
 }
 
 /// Does all the work on files that the builder has, and says whether there was any.

@@ -142,7 +142,8 @@ impl Stage {
         self.scopes.settings()
     }
 
-    pub(crate) fn viewport(&self) -> Viewport {
+    /// The window of the last scene.
+    pub fn viewport(&self) -> Viewport {
         self.viewport
     }
 

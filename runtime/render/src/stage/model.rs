@@ -138,7 +138,7 @@ impl Real {
 
     fn shuffled<T>(&self, mut list: Vec<T>) -> Vec<T> {
         for at in 1..list.len() {
-            list.swap(at, self.shuffle * (self.stage.rows().round as usize + at) % (at + 1));
+            list.swap(at, self.shuffle * (self.stage.round() as usize + at) % (at + 1));
         }
         list
     }
@@ -147,13 +147,13 @@ impl Real {
         let (shapes, groups) = self.parts(body);
         let (tree, mut problems) =
             (scene().with_all(shapes).with_all(groups).into_tree(), Problems::default());
-        self.stage.update(&tree, &[], time(now).into(), &mut problems);
+        self.stage.update((&tree).into(), time(now).into(), &mut problems);
         assert_eq!(problems.list(), []);
     }
 
     fn assert_changes_bring_the_copy_up_to_date(&mut self) {
-        let Rows { shelf, round, .. } = self.stage.rows();
-        for (mesh, copy) in Mesh::ALL.into_iter().zip(&mut self.copy) {
+        let shelf = &self.stage.rows().shelf;
+        for (mesh, copy) in self.copy.iter_mut().enumerate() {
             let rows = Vec::from_iter(shelf.rows(mesh).iter().copied().map(Some));
             copy.resize(rows.len(), None);
             shelf
@@ -161,12 +161,12 @@ impl Real {
                 .for_each(|at| copy[at.clone()].copy_from_slice(&rows[at]));
             assert_eq!(*copy, rows);
         }
-        self.copied = *round;
+        self.copied = self.stage.round();
     }
 
     fn seen(&self, now: u32) -> Vec<Seen> {
-        let seen = |Piece { mesh, row }| {
-            (row.place[9] as i32, mesh == Mesh::Sphere, row.paint[0], row.paint[3])
+        let seen = |Piece { kind, row }| {
+            (row.origin.x as i32, kind == Mesh::Sphere as KindId, row.paint[0], row.paint[3])
         };
         sorted(pieces(&self.stage, time(now)).into_iter().map(seen))
     }
@@ -312,8 +312,8 @@ proptest! {
 
         for Real { stage, .. } in &reals {
             let Rows { shelf, loose, fades, .. } = stage.rows();
-            prop_assert!(shelf.is_empty() && fades.is_empty() && loose.iter().all(Vec::is_empty));
-            prop_assert!(stage.shapes.table.is_empty() && stage.scopes.is_empty());
+            prop_assert!(shelf.is_empty() && fades.is_empty() && loose.iter().all(|it| it.is_empty()));
+            prop_assert!(stage.cast.shapes.0.is_empty() && stage.scopes.is_empty());
         }
     }
 }

@@ -111,8 +111,8 @@ impl Shelf {
 
     /// The runs of [`rows`](Self::rows) that may have changed since the update `round`.
     pub fn changes(&self, kind: KindId, round: u64) -> impl Iterator<Item = Range<usize>> {
-        let List { rows, written, newest, .. } = &self.lists[kind];
-        let (written, mut end) = (if *newest > round { &**written } else { &[] }, 0);
+        let list = self.lists.get(kind).filter(|list| list.newest > round);
+        let (rows, written, mut end) = (self.rows(kind), list.map_or(&[][..], |it| &it.written), 0);
         written.chunk_by(move |a, b| (*a > round) == (*b > round)).filter_map(move |pages| {
             let start = end;
             end += pages.len() * PAGE;

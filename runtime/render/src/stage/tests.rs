@@ -1,15 +1,20 @@
-use glam::{Affine3A, Vec3, vec3};
-use sonorama_dsl::{Group, Scene, cone, cuboid, group, line, scene, sphere};
+use sonorama_dsl::*;
 
 use super::*;
 
 /// All that a picture at `time` would draw.
 pub(super) fn pieces(stage: &Stage, time: Time) -> Vec<Piece> {
-    let Rows { shelf, loose, fades, .. } = stage.rows();
-    let opaque = Mesh::ALL.into_iter().flat_map(|mesh| {
-        shelf.rows(mesh).iter().chain(&loose[mesh as usize]).map(move |&row| Piece { mesh, row })
+    let rows @ Rows { kinds, shelf, loose, .. } = stage.rows();
+    let opaque = kinds.iter().flat_map(|(kind, _)| {
+        shelf.rows(kind).iter().chain(&*loose[kind]).map(move |&row| Piece { kind, row })
     });
-    opaque.chain(fades.pieces(time)).collect()
+    opaque.chain(rows.fading(time)).collect()
+}
+
+const CUBOID: KindId = Mesh::Cuboid as KindId;
+
+fn row(shape: Shape) -> Row {
+    pieces(&Run::from(scene().with(shape)).stage, Time::ZERO)[0].row
 }
 
 #[derive(Default)]
@@ -25,27 +30,22 @@ impl Run {
         run
     }
 
-    fn show(&mut self, seconds: f64, scene: Scene<()>) {
-        self.stage.update(
-            &scene.into_tree(),
-            &[],
-            Time::from_seconds(seconds).into(),
-            &mut self.problems,
-        );
+    fn show(&mut self, seconds: f64, scene: Scene<()>) -> bool {
+        let when = Time::from_seconds(seconds).into();
+        self.stage.update((&scene.into_tree()).into(), when, &mut self.problems)
     }
 
     /// The X and the opacity of each shape, from left to right.
     fn seen(&self, seconds: f64) -> Vec<(f32, u8)> {
         let pieces = pieces(&self.stage, Time::from_seconds(seconds));
-        let mut seen = Vec::from_iter(pieces.iter().map(|it| (it.row.place[9], it.row.paint[3])));
+        let mut seen = Vec::from_iter(pieces.iter().map(|it| (it.row.origin.x, it.row.paint[3])));
         seen.sort_by(|a, b| a.0.total_cmp(&b.0));
         seen
     }
 
     /// How many shelved cuboids the last update left to be uploaded.
     fn written(&self) -> usize {
-        let Rows { shelf, round, .. } = self.stage.rows();
-        shelf.changes(Mesh::Cuboid, round - 1).map(|run| run.len()).sum()
+        self.stage.rows().shelf.changes(CUBOID, self.stage.round() - 1).map(|run| run.len()).sum()
     }
 }
 
@@ -108,8 +108,8 @@ fn a_frozen_group_that_has_faded_in_is_shelved_without_a_visit() {
     let (mut run, still) = (Run::from(scene()), scene().with(cubes(3)));
     run.show(1.0, still.clone());
     run.show(1.1, still);
-    assert_eq!(run.stage.rows().shelf.rows(Mesh::Cuboid).len(), 3);
-    assert_eq!(run.stage.rows().fades.pieces(Time::from_seconds(1.1)).count(), 0);
+    assert_eq!(run.stage.rows().shelf.rows(CUBOID).len(), 3);
+    assert_eq!(run.stage.rows().fading(Time::from_seconds(1.1)).count(), 0);
 }
 
 #[test]
@@ -142,7 +142,7 @@ fn a_bad_value_or_a_duplicate_is_a_problem_and_spares_the_rest() {
 #[test]
 fn a_line_runs_between_its_ends_and_one_with_no_length_has_no_size() {
     let place =
-        |shape| Affine3A::from_cols_array(&Piece::new(&shape, &Affine3A::IDENTITY).row.place);
+        |shape| row(shape).place();
     let (from, to) = (vec3(1.0, 2.0, 3.0), vec3(-4.0, 2.5, 0.0));
     let rod = place(line(from, to, 0.2).at(Vec3::X));
     assert!(rod.transform_point3(Vec3::Y * -0.5).abs_diff_eq(from + Vec3::X, 1e-5));
@@ -153,6 +153,35 @@ fn a_line_runs_between_its_ends_and_one_with_no_length_has_no_size() {
 
 #[test]
 fn a_cone_tapers_towards_its_narrower_end() {
-    let taper = |bottom, top| Piece::new(&cone(bottom, top, 1.0), &Affine3A::IDENTITY).row.taper;
+    let taper = |bottom, top| f32::from(row(cone(bottom, top, 1.0)).taper_and_glow[0]) / Row::ONE;
     assert_eq!([taper(2.0, 0.0), taper(1.0, 4.0), taper(0.0, 0.0)], [1.0, -0.75, 0.0]);
+}
+
+#[test]
+fn a_scene_that_is_built_again_the_same_is_no_change_and_any_difference_is_one() {
+    let still = cubes(3);
+    let view = |odd: u32| {
+        let bit = |n| f32::from(odd == n);
+        let places = vec![vec3(bit(1), 0.0, 0.0); 5];
+        let [under, over] = [bit(2), 1.0 - bit(2)].map(|n| group(("card", n as u32)).with(circle(9.0)));
+        (scene().eye([bit(3), 0.0, 0.0]).volume(odd as f32).with(ball(bit(4))))
+            .with(still.clone().at([bit(5), 0.0, 0.0]))
+            .with(torus(1.0, 0.2).metal(bit(6)))
+            .with(instances(sphere(1.0), places))
+            .with(path([Vec3::ZERO, Vec3::X + bit(7)], 0.1))
+            .with(text(format!("{}", bit(8)), 20.0))
+            .with(label(format!("{}", bit(9)), 1.0))
+            .with(point_light(1.0 + bit(10)))
+            .with((odd != 11).then(|| sphere(2.0)))
+            .with_all([under, over])
+    };
+    let mut run = Run::from(view(0));
+    assert!(!run.show(1.0, view(0)) && !run.show(1.0, view(99)));
+    for odd in 1..=11 {
+        let changes = [odd, odd, 0, 0].map(|odd| run.show(1.0, view(odd)));
+        assert_eq!(changes, [true, false, true, false], "{odd}");
+    }
+    run.show(2.0, scene());
+    run.show(3.0, scene());
+    assert_eq!((run.stage.rows().kinds.iter().count(), run.problems.list()), (Mesh::ALL.len(), &[][..]));
 }

@@ -39,20 +39,21 @@ fn a_slanting_edge_has_three_shades_between_in_and_out() {
 
 #[test]
 fn draw_calls_follow_the_kinds_of_shape_and_not_the_shapes_or_groups() {
-    let calls = |view| Picture::of(view).draw_calls;
-    let cubes = |count| (0..count).map(|n| cuboid(0.1, 0.1, 0.1).at([n as f32, 0.0, 0.0]));
+    let calls = |view| work(&staged([view])).draw_calls;
+    let cubes = |count| (0..count).map(|n| cuboid(0.1, 0.1, 0.1).at([n as f32 / 1000.0, 0.0, 0.0]));
     assert_eq!(calls(elevation()), 0);
     assert_eq!(calls(elevation().with_all(cubes(2000))), 1);
     assert_eq!(calls(elevation().with(row(0))), 5);
     // Each of five meshes goes into three shadow maps and the picture. The last is the sky.
-    assert_eq!(calls(scene().with(row(0))), 5 * 4 + 1);
+    assert_eq!(calls(scene().eye([0.0, 1.0, 3.0]).with(row(0))), 5 * 4 + 1);
 
     let frozen = group("frozen").with_all(cubes(2)).freeze();
     let crowd = |y: f32| {
-        let one = |n: u32| frozen.clone().named(("frozen", n)).at([0.0, (n % 2) as f32 * y, 0.0]);
+        let one = |n: u32| frozen.clone().named(("frozen", n)).at([0.0, (n % 2) as f32 * y / 2.0, 0.0]);
         elevation().with_all((0..1000).map(one)).with_all(cubes(1))
     };
-    assert_eq!(Picture::at(&staged([1.0, 2.0, 3.0].map(crowd)), 0.0).draw_calls, 1);
+    // One is for all that is frozen, which stays on the GPU, and one for the rest.
+    assert_eq!(work(&staged([1.0, 2.0, 3.0].map(crowd))).draw_calls, 2);
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::sync::{LazyLock, Mutex};
 
 use sonorama_core::Problems;
 use sonorama_dsl::{Color, Scene, Time, scene, sun};
-use sonorama_render::{Offscreen, Stage};
+use sonorama_render::{Offscreen, Stage, Work};
 
 /// Pixels along each side of a picture.
 pub const SIDE: u32 = 96;
@@ -34,7 +34,7 @@ pub fn plan() -> Scene<()> {
 
 pub fn update(stage: &mut Stage, seconds: f64, scene: Scene<()>) {
     let mut problems = Problems::default();
-    stage.update(&scene.into_tree(), &[], Time::from_seconds(seconds).into(), &mut problems);
+    stage.update((&scene.into_tree()).into(), Time::from_seconds(seconds).into(), &mut problems);
     assert_eq!(problems.list(), []);
 }
 
@@ -45,9 +45,15 @@ pub fn staged(scenes: impl IntoIterator<Item = Scene<()>>) -> Stage {
     stage
 }
 
+static SHARED: LazyLock<Mutex<Offscreen>> = LazyLock::new(|| Mutex::new(open()));
+
+/// What it takes to draw a stage.
+pub fn work(stage: &Stage) -> Work {
+    SHARED.lock().unwrap().draw(stage, Time::ZERO, SIDE, SIDE).unwrap()
+}
+
 pub struct Picture {
     pub bytes: Vec<u8>,
-    pub draw_calls: u32,
 }
 
 impl Picture {
@@ -56,14 +62,13 @@ impl Picture {
     }
 
     pub fn at(stage: &Stage, seconds: f64) -> Picture {
-        static SHARED: LazyLock<Mutex<Offscreen>> = LazyLock::new(|| Mutex::new(open()));
         Picture::by(&mut SHARED.lock().unwrap(), stage, seconds)
     }
 
     pub fn by(offscreen: &mut Offscreen, stage: &Stage, seconds: f64) -> Picture {
         let bytes = offscreen.picture(stage, Time::from_seconds(seconds), SIDE, SIDE).unwrap();
         assert!(bytes.chunks(4).all(|pixel| pixel[3] == 255));
-        Picture { bytes, draw_calls: offscreen.draw_calls() }
+        Picture { bytes }
     }
 
     pub fn pixel(&self, x: u32, y: u32) -> [u8; 3] {
