@@ -2,7 +2,7 @@
 //!
 //! Arguments choose the groups whose names contain them.
 
-mod shapes;
+mod cubes;
 mod sound;
 mod tapes;
 mod timers;
@@ -13,13 +13,14 @@ use std::time::{Duration, Instant};
 const GROUPS: [(&str, fn()); 5] = [
     ("voices", voices::run),
     ("sound", sound::run),
-    ("shapes", shapes::run),
+    ("cubes", cubes::run),
     ("timers", timers::run),
     ("tapes", tapes::run),
 ];
 
 fn main() {
     tapes::be_the_race_if_asked();
+    cubes::be_a_wall_if_asked();
     let wanted: Vec<String> = std::env::args().skip(1).filter(|word| word != "--bench").collect();
     for (name, run) in GROUPS {
         if wanted.is_empty() || wanted.iter().any(|word| name.contains(word)) {

@@ -1,6 +1,7 @@
 //! The state of the race, and how messages change it.
 
 mod car;
+mod hud;
 mod scenery;
 mod track;
 mod view;
@@ -18,6 +19,8 @@ const GO: u64 = 3;
 pub struct Race {
     track: Track,
     scenery: Group<Msg>,
+    /// The track on the map.
+    outline: Column<Vec2>,
     bodies: Vec<Group<Msg>>,
     /// How many times it has been restarted.
     run: u32,
@@ -60,6 +63,7 @@ impl Race {
         let cars: Vec<Car> = (0..PAINTS.len()).map(|n| Car::on_grid(&track, n, &mut rng)).collect();
         Race {
             scenery: scenery::scenery(&track).freeze(),
+            outline: hud::outline(&track),
             bodies: PAINTS.map(|paint| view::body(Color::hex(paint)).freeze()).into(),
             chase: cars[0].yaw,
             track,

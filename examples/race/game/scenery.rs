@@ -12,7 +12,7 @@ pub const STAND: Vec3 = vec3(-19.0, 2.5, -14.0);
 pub const GANTRY: Vec3 = vec3(0.0, 7.0, 0.0);
 
 /// The middle of the circuit.
-const INFIELD: Vec3 = vec3(90.0, 0.0, -15.0);
+pub const INFIELD: Vec3 = vec3(90.0, 0.0, -15.0);
 const WHITE: Color = Color::hex(0xf4f4f0);
 const RED: Color = Color::hex(0xd8352a);
 const STEEL: Color = Color::hex(0xb4bcc6);
@@ -22,7 +22,7 @@ pub fn scenery(track: &Track) -> Group<Msg> {
     let mut rng = Rng::new(11);
     let pieces = (track.length() / 4.0) as u32;
     group("scenery")
-        .with(ground(3000.0, 3000.0).paint(Color::hex(0x69a84b)))
+        .with(ground(3000.0, 3000.0).finish(Finish::Grass))
         .with_all((0..pieces).flat_map(|n| road(track, n, track.length() / pieces as f32)))
         .with(start_line())
         .with(stand(&mut rng))

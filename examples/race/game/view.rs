@@ -5,6 +5,7 @@ use std::f32::consts::FRAC_PI_2;
 use sonorama::prelude::*;
 
 use super::car::{Car, TOP_SPEED};
+use super::hud::hud;
 use super::scenery::{GANTRY, STAND};
 use super::{GO, Msg, Race};
 
@@ -30,6 +31,7 @@ pub fn view(race: &Race) -> Scene<Msg> {
         .sun(sun([0.7, 0.75, 0.45]))
         .with(race.scenery.clone())
         .with(run)
+        .with(hud(race))
         .with(sound("crowd", Voice::Crowd).at(STAND).range(22.0).volume(excitement(race)))
         .with(sound("wind", Voice::Wind).at(eye).volume(0.15 + 0.5 * pace).pitch(0.8 + pace))
         .with(sound("music", Voice::Music).volume(0.35).fade_in(2.0))
