@@ -21,6 +21,9 @@ programs! {
     CASTER: "eye", "place", "caster";
 }
 
+/// What a user's material is given, and what it gives back.
+pub const MATERIAL: &str = include_str!("material.wgsl");
+
 #[cfg(test)]
 mod tests {
     use naga::valid::{Capabilities, ValidationFlags, Validator};

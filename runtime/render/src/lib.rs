@@ -6,6 +6,8 @@
 
 #[cfg(feature = "gpu")]
 mod gpu;
+#[cfg(feature = "gpu")]
+mod shader;
 // Only the renderer reads the rows.
 #[cfg_attr(not(feature = "gpu"), allow(dead_code, unused_imports))]
 mod stage;
