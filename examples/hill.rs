@@ -23,7 +23,8 @@ pub struct Hill {
     triangles: Column<[u32; 3]>,
     /// Under the point of the grid that the pointer was last on.
     peak: Vec3,
-    orbit: Orbit,
+    /// The camera.
+    pub orbit: Orbit,
 }
 
 /// What can happen.

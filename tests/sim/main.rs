@@ -2,9 +2,12 @@
 
 mod bad_input;
 mod export;
+mod files;
 mod input;
 mod lives;
+mod materials;
 mod measures;
+mod model_corpus;
 mod names;
 mod picture;
 mod questions;

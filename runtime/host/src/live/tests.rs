@@ -263,7 +263,9 @@ fn a_still_scene_is_not_drawn_again_but_a_fade_is() {
             .with(after(("next", *step), 0.6, |_| ()))
             .with((*step == 2).then(quit))
     };
-    let mut program = Program::new(0, |step, ()| *step += 1, view);
+    // Each frame builds the same scene again.
+    let view = move |step: &u32| view(step).map(|()| 1).with(on_frame(|_| 0));
+    let mut program = Program::new(0, |step, more| *step += more, view);
     let (_turn, mut drawn) = (turn(), Vec::new());
     let draw = |front: &mut super::Front| drawn.push(front.easel.time.seconds());
     let around = surroundings(&ALWAYS, &Arc::default());

@@ -5,6 +5,7 @@ mod fades;
 mod flat;
 mod kinds;
 mod lamp;
+#[cfg_attr(not(feature = "gpu"), path = "no_materials.rs")]
 mod materials;
 #[cfg(test)]
 mod model;

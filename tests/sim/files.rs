@@ -1,0 +1,174 @@
+//! Shapes that are made from files: images and models, missing, spoilt and changed.
+
+use std::path::Path;
+
+use sonorama::prelude::*;
+
+use crate::support::*;
+
+const RED: [u8; 4] = [255, 0, 0, 255];
+const GREEN: [u8; 4] = [0, 255, 0, 255];
+const BLUE: [u8; 4] = [0, 0, 255, 255];
+const CLEAR: [u8; 4] = [0; 4];
+const BLACK: [u8; 4] = [0, 0, 0, 255];
+
+/// An image of four quarters, from the top left.
+fn save(file: &Path, quarters: [[u8; 4]; 4]) {
+    let pixels = (0..16 * 16).flat_map(|n| quarters[n % 16 / 8 + 2 * (n / 16 / 8)]);
+    Image::new(16, 16, pixels.collect()).save(file).unwrap();
+}
+
+/// Sees two metres each way about the origin, which is also the whole canvas.
+pub fn front(folder: &Path, parts: impl Fn(u32) -> Group<u32> + Send + 'static) -> Sim<u32, u32> {
+    let view = move |step: &u32| night().eye([0.0, 0.0, 5.0]).orthographic(2.0).canvas(2.0, 2.0).with(parts(*step));
+    Program::new(0, |state, step| *state = step, view).assets(folder).sim()
+}
+
+/// The middle of each quarter of the picture.
+pub fn quarters(sim: &mut Sim<u32, u32>) -> [[u8; 4]; 4] {
+    sim.run(0.02);
+    let picture = sim.picture(32, 32).unwrap();
+    [(8, 8), (24, 8), (8, 24), (24, 24)].map(|(x, y)| picture.pixel(x, y))
+}
+
+#[test]
+fn an_image_is_upright_and_keeps_its_colours_and_holes_on_every_kind_of_shape() {
+    let folder = tempfile::tempdir().unwrap();
+    save(&folder.path().join("a.png"), [RED, GREEN, BLUE, CLEAR]);
+    let corners = [vec2(0.0, 0.0), vec2(0.0, 1.0), vec2(1.0, 1.0), vec2(1.0, 0.0)];
+    let square = mesh(corners.map(|it| vec3(2.0 * it.x - 1.0, 1.0 - 2.0 * it.y, 0.0)), [[0, 1, 2], [0, 2, 3]]);
+    let textured = [
+        cuboid(2.0, 2.0, 2.0),
+        cuboid(2.0, 2.0, 2.0).turn(std::f32::consts::FRAC_PI_2),
+        ground(2.0, 2.0).turn(Quat::from_rotation_x(std::f32::consts::FRAC_PI_2)),
+        sphere(1.0),
+        cylinder(1.0, 2.0),
+        capsule(1.0, 2.1),
+        square.uvs(corners),
+    ];
+    let own = [sprite("a.png", 2.0, 2.0).turn(1.0), image("a.png", 2.0, 2.0).at([1.0, 1.0])];
+    for shape in textured.map(|it| it.texture("a.png").unlit()).into_iter().chain(own) {
+        let text = format!("{:?}", shape.form);
+        let mut sim = front(folder.path(), move |_| group("it").with(shape.clone()));
+        assert_eq!(quarters(&mut sim), [RED, GREEN, BLUE, BLACK], "{text}");
+        assert_eq!(sim.problems(), []);
+    }
+}
+
+#[test]
+fn a_crop_picks_a_frame_or_repeats_and_a_negative_scale_mirrors() {
+    let folder = tempfile::tempdir().unwrap();
+    save(&folder.path().join("a.png"), [RED, GREEN, BLUE, [255, 255, 255, 128]]);
+    let mut sim = front(folder.path(), |step| {
+        let whole = sprite("a.png", 2.0, 2.0).pixelated();
+        group("it").with(match step {
+            0 => whole.crop([0.5, 0.0], [0.5, 0.5]),
+            1 => whole.crop([0.25, 0.0], [2.0, 0.4]),
+            _ => whole.scale([-1.0, 1.0, 1.0]),
+        })
+    });
+    assert_eq!(quarters(&mut sim), [GREEN; 4]);
+    sim.send(1);
+    assert_eq!(quarters(&mut sim), [GREEN; 4]);
+    sim.send(2);
+    assert_eq!(quarters(&mut sim), [GREEN, RED, [128, 128, 128, 255], BLUE]);
+}
+
+#[test]
+fn a_missing_file_is_a_magenta_stand_in_and_a_problem_and_is_shown_once_it_is_there() {
+    let folder = tempfile::tempdir().unwrap();
+    for shape in [model("car.glb").scale(2.0).unlit(), sprite("a.png", 2.0, 2.0)] {
+        let frozen = group("lot").with(shape.paint(Color::hex(0x00ff00)).named("it")).freeze();
+        let mut sim = front(folder.path(), move |_| frozen.clone());
+        sim.run(0.1);
+        assert_eq!(sim.picture(32, 32).unwrap().pixel(4, 4), [255, 0, 255, 255]);
+        let [problem] = &problems(&sim)[..] else { panic!("{:?}", problems(&sim)) };
+        assert!(problem.starts_with("lot/it: \"") && problem.contains("was not found at"), "{problem}");
+        if problem.contains("a.png") {
+            save(&folder.path().join("a.png"), [GREEN; 4]);
+            assert_eq!(quarters(&mut sim), [GREEN; 4]);
+        }
+    }
+}
+
+#[test]
+fn a_changed_image_or_model_is_loaded_again_and_a_spoilt_one_keeps_its_last_good_version() {
+    let folder = tempfile::tempdir().unwrap();
+    let (png, gltf) = (folder.path().join("a.png"), folder.path().join("mill.gltf"));
+    let mill = include_str!("../../assets/windmill.gltf");
+    save(&png, [RED; 4]);
+    std::fs::write(&gltf, mill).unwrap();
+    let mut sim = front(folder.path(), |_| {
+        let mill = model("mill.gltf").at([0.5, -1.2, 0.0]).unlit();
+        group("it").with(sprite("a.png", 1.0, 1.0).at([-0.5, 0.5, 0.0])).with(mill).freeze()
+    });
+    let plaster = [231, 218, 188, 255];
+    assert_eq!(quarters(&mut sim), [RED, BLACK, BLACK, plaster]);
+
+    save(&png, [BLUE, BLUE, BLUE, [0, 0, 255, 254]]);
+    std::fs::write(&gltf, mill.replace("[0.8, 0.7, 0.5, 1]", "[0, 1, 0, 1]")).unwrap();
+    assert_eq!(quarters(&mut sim)[1..], [BLACK, BLACK, GREEN]);
+    assert!(quarters(&mut sim)[0][2] > 250 && sim.problems().is_empty());
+
+    std::fs::write(&png, "half written").unwrap();
+    std::fs::write(&gltf, &mill[..99]).unwrap();
+    assert!(quarters(&mut sim)[0][2] > 250 && quarters(&mut sim)[3] == GREEN);
+    assert_eq!(problems(&sim).len(), 2);
+}
+
+#[test]
+fn a_pose_is_a_value_and_an_unknown_clip_is_a_problem_that_lists_the_others() {
+    let posed = |pose: Option<Animation>| {
+        let mill = model("windmill.gltf").at([0.0, -1.2, 0.0]);
+        let mill = pose.into_iter().fold(mill, Shape::pose);
+        let mut sim = front(Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/assets")), move |_| group("it").with(mill.clone()));
+        (sim.picture(48, 48).unwrap(), problems(&sim))
+    };
+    let (still, turned) = (posed(None), posed(Some(clip("Turn", 0.5))));
+    assert!(still.0 != turned.0 && turned == posed(Some(clip(0, 4.5))));
+    assert!(turned == posed(Some(clip("Turn", 0.0).mix(clip("Turn", 1.0), 0.5))));
+    let (picture, problems) = posed(Some(clip("Walk", 0.5)));
+    assert!(picture == still.0 && problems[0].contains("Turn"), "{problems:?}");
+}
+
+#[test]
+fn flat_shapes_keep_their_place_and_are_sharp_at_any_scale_factor() {
+    let mut sim = steps(|_| night().with(rect(10.0, 1.0).anchor(Anchor::BottomRight).at([-2.0, -2.0]).paint(Color::WHITE)));
+    for scale in [1, 2, 3] {
+        sim.resize_scaled(40, 30, scale as f32);
+        sim.run(0.02);
+        let picture = sim.picture(40 * scale, 30 * scale).unwrap();
+        for (x, y) in (0..40 * scale).flat_map(|x| (0..30 * scale).map(move |y| (x, y))) {
+            let is_in = (28..38).contains(&(x / scale)) && y / scale == 27;
+            assert_eq!(picture.pixel(x, y)[0], if is_in { 255 } else { 0 });
+        }
+    }
+}
+
+#[test]
+fn each_misuse_of_a_shape_is_a_problem_that_names_it() {
+    let three = || [Vec3::X, Vec3::Y, Vec3::Z];
+    for (shape, words) in [
+        (sphere(1.0).font("a.ttf"), "`font`. It must be on a text or a label"),
+        (sphere(1.0).opacity(2.0), "opacity. It must be 0 to 1"),
+        (torus(1.0, f32::NAN), "size"),
+        (torus(1.0, 0.1).blocks(0.5), "`blocks`. It must be on one solid"),
+        (text("a", 9.0).at([1.0, 2.0, 0.0]), "two numbers, in pixels"),
+        (rect(1.0, 1.0).metal(1.0), "on a shape in the world"),
+        (text("a".repeat(100_001), 9.0), "100,000 bytes"),
+        (instances(rect(1.0, 1.0), three()), "not of a flat one"),
+        (instances(sphere(1.0), three()).paints([Color::WHITE]), "`paints`. It must be as long as"),
+        (mesh(three(), [[0, 1, 3]]), "triangle. It must be three of its positions"),
+        (path([Vec3::X, Vec3::NAN], 1.0), "position"),
+        (model("a.glb").pose(clip(0, f64::NAN)), "time for `clip`"),
+        (sphere(1.0).material(material("a.wgsl").set("x", f32::NAN)), "parameter"),
+        (inset(camera().lens(9.0), 9.0, 9.0), "lens"),
+    ] {
+        let mut sim = steps(move |_| night().with(shape.clone().named("it")));
+        let found = problems(&sim);
+        assert!(found.len() == 1 && found[0].starts_with("it: ") && found[0].contains(words), "{found:?}");
+        assert_eq!(brightness(&mut sim), 0.0);
+    }
+    let sim = steps(|_| scene().with(group("car").at([0.0, 1.0, 0.0]).with(text("a", 9.0))));
+    assert!(problems(&sim)[0].contains("or use a `label`"));
+}
