@@ -3,6 +3,7 @@
 use std::marker::PhantomData;
 
 use crate::part::holding;
+use crate::source::targets::{Answers, answering};
 use crate::time::life::living;
 use crate::transform::placing;
 use crate::tree::Node;
@@ -13,6 +14,8 @@ use crate::{Anchor, Name};
 #[must_use]
 pub struct Group<Msg> {
     pub(crate) node: Node,
+    /// What it does as a target.
+    pub(crate) answers: Option<Box<Answers>>,
     messages: PhantomData<fn() -> Msg>,
 }
 
@@ -20,13 +23,26 @@ pub struct Group<Msg> {
 /// nest up to 128 deep.
 #[inline]
 pub fn group<Msg>(name: impl Into<Name>) -> Group<Msg> {
-    Group { node: Node::new(name.into()), messages: PhantomData }
+    Group { node: Node::new(name.into()), answers: None, messages: PhantomData }
 }
 
 impl<Msg> Group<Msg> {
     holding!(node);
     placing!(node.head.transform, node.head.flat);
     living!(node.head.life);
+    answering!(Group<Msg>);
+
+    pub(crate) fn answer<T: 'static>(
+        mut self,
+        slot: usize,
+        f: impl Fn(T) -> Option<Msg> + Send + Sync + 'static,
+    ) -> Group<Msg>
+    where
+        Msg: 'static,
+    {
+        self.answers.get_or_insert_default().set(slot, f);
+        self
+    }
 
     /// Measures its place, and so that of the flat shapes and the sounds in it, from this point of the
     /// window. The default is its group's anchor, or the top left.
@@ -65,14 +81,15 @@ impl<Msg> Group<Msg> {
     where
         Msg: 'static,
     {
-        self.node.map(f);
-        Group { node: self.node, messages: PhantomData }
+        let mapper = self.node.map(f);
+        self.answers.iter_mut().for_each(|answers| answers.then(&mapper));
+        Group { node: self.node, answers: self.answers, messages: PhantomData }
     }
 }
 
 impl<Msg> Clone for Group<Msg> {
     fn clone(&self) -> Group<Msg> {
-        Group { node: self.node.clone(), messages: PhantomData }
+        Group { node: self.node.clone(), answers: self.answers.clone(), messages: PhantomData }
     }
 }
 

@@ -13,6 +13,7 @@ mod column;
 mod cues;
 mod event;
 mod group;
+mod hit;
 mod key;
 mod material;
 mod name;
@@ -28,6 +29,7 @@ mod source;
 mod text;
 mod time;
 mod transform;
+mod widgets;
 mod window;
 
 /// Every value that a program may write or receive.
@@ -40,6 +42,7 @@ pub mod values {
     pub use crate::cues::{Cue, Cues};
     pub use crate::event::{Button, Buttons, Click, Event, Frame, Input, Tick, Viewport};
     pub use crate::group::{Group, group};
+    pub use crate::hit::{Drag, DragPhase, Hit};
     pub use crate::key::{Key, Keys, Modifiers};
     pub use crate::material::{Material, Numbers, Shader, material, wgsl};
     pub use crate::name::{Name, NameNumber};
@@ -77,6 +80,7 @@ pub mod values {
     };
     pub use crate::source::monitors::{Loading, Meter, on_bus_meter, on_end, on_load, on_meter};
     pub use crate::source::routine::{Conductor, routine};
+    pub use crate::source::targets::Pickable;
     pub use crate::source::task::{TaskError, action, task};
     pub use crate::source::timers::{after, bracket, metro, on_ramp, pattern};
     pub use crate::source::watchers::{
@@ -88,6 +92,8 @@ pub mod values {
     pub use crate::time::ramp::{Blend, Ease, Ramp, ramp};
     pub use crate::time::tempo::{Tempo, tempo};
     pub use crate::transform::{IntoPlace, IntoScale, IntoTurn};
+    pub use crate::widgets::button::{PushButton, button};
+    pub use crate::widgets::slider::{Slider, slider};
     pub use crate::window::{Cursor, Window, window};
     pub use glam::{Quat, Vec2, Vec3, vec2, vec3};
 }
@@ -99,6 +105,7 @@ pub mod kinds {
     pub use crate::source::listeners::Listener;
     pub use crate::source::monitors::{OnEnd, OnLoad, OnMeter};
     pub use crate::source::routine::Routine;
+    pub use crate::source::targets::Target;
     pub use crate::source::task::Task;
     pub use crate::source::timers::{After, Bracket, Metro, OnRamp};
     pub use crate::source::watchers::{Counter, Watcher};

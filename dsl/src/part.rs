@@ -4,7 +4,7 @@ use crate::tree::{Node, SourceKind};
 use crate::{Bus, Group, Light, Room, Shape, Sound, Source};
 
 /// Anything that `with` takes: a [`Shape`], a [`Light`], a [`Sound`], a [`Bus`], a [`Room`], a
-/// [`Source`], a [`Group`], or an `Option` of one.
+/// [`Source`], a [`Group`], a [`Pickable`](crate::Pickable), a widget, or an `Option` of one.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be part of a scene whose messages are `{Msg}`",
     note = "`with` takes a shape, a light, a sound, a bus, a room, a timer, an input, a group, or an `Option` of one",
@@ -88,7 +88,10 @@ impl<Msg, K: Into<SourceKind>> Part<Msg> for Source<Msg, K> {
 impl<Msg> Part<Msg> for Group<Msg> {
     #[inline]
     fn add_to(self, node: &mut Node) {
-        node.adopt(self.node);
+        match self.answers {
+            None => node.adopt(self.node),
+            Some(answers) => answers.add_group(self.node, node),
+        }
     }
 
     fn reserve(node: &mut Node, count: usize) {

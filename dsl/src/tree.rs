@@ -29,6 +29,7 @@ pub use crate::sound::timbre::Signals;
 pub use crate::sound::tone::{Cone, Space, Tone};
 pub use crate::source::chains::Step;
 pub use crate::source::routine::{Body, Desk};
+pub use crate::source::targets::{Role, Subject};
 pub use crate::source::task::{Effect, Outcome};
 pub use crate::source::watchers::Watch;
 pub use crate::source::{Handler, SourceKind, SourceNode};
@@ -210,8 +211,10 @@ impl Node {
     pub(crate) fn map<A: 'static, B: 'static>(
         &mut self,
         f: impl Fn(A) -> B + Send + Sync + 'static,
-    ) {
-        self.then(Arc::new(move |message| Some(Box::new(f(*message.downcast().ok()?)))));
+    ) -> Mapper {
+        let mapper: Mapper = Arc::new(move |message| Some(Box::new(f(*message.downcast().ok()?))));
+        self.then(mapper.clone());
+        mapper
     }
 
     fn then(&mut self, outer: Mapper) {

@@ -61,9 +61,18 @@ impl Handler {
         slot: usize,
         f: impl Fn(T) -> Msg + Send + Sync + 'static,
     ) {
+        self.offer(slot, move |value| Some(f(value)));
+    }
+
+    /// Puts a closure in a slot.
+    pub(super) fn offer<T: 'static, Msg: 'static>(
+        &mut self,
+        slot: usize,
+        f: impl Fn(T) -> Option<Msg> + Send + Sync + 'static,
+    ) {
         self.rest.resize(self.rest.len().max(slot), None);
         let place = slot.checked_sub(1).map_or(&mut self.first, |at| &mut self.rest[at]);
-        *place = Some(erase(move |value| Some(f(value))));
+        *place = Some(erase(f));
     }
 
     /// The message for `value`, if the slot has a closure that takes that type and wants one.

@@ -6,6 +6,7 @@ mod handler;
 pub mod listeners;
 pub mod monitors;
 pub mod routine;
+pub mod targets;
 pub mod task;
 pub mod timers;
 pub mod watchers;
@@ -96,6 +97,7 @@ kinds! {
     routine::Routine,
     task::Task,
     listeners::Listener,
+    targets::Target,
     monitors::OnEnd,
     monitors::OnMeter,
     monitors::OnLoad,
