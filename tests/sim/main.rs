@@ -7,6 +7,7 @@ mod lives;
 mod measures;
 mod names;
 mod picture;
+mod pointing;
 mod questions;
 mod replay;
 mod routines;

@@ -79,6 +79,7 @@ impl<T> Loaded<T> {
 pub struct Library {
     files: Option<Arc<dyn Files>>,
     shelves: Arc<Mutex<Shelves>>,
+    waits: bool,
 }
 
 type Key = (TypeId, Asset);
@@ -107,7 +108,13 @@ struct Entry {
 impl Library {
     /// One that reads these files.
     pub fn new(files: impl Files + 'static) -> Library {
-        Library { files: Some(Arc::new(files)), shelves: Arc::default() }
+        Library { files: Some(Arc::new(files)), ..Library::default() }
+    }
+
+    /// The same library, but one that loads on the caller's thread, and so never finds a file loading.
+    #[must_use]
+    pub fn patient(&self) -> Library {
+        Library { waits: true, ..self.clone() }
     }
 
     /// A file as it is now. The first call starts to load it, and waits only if the host's
@@ -115,7 +122,8 @@ impl Library {
     pub fn get<T: Load>(&self, file: &Asset) -> Loaded<T> {
         let key = (TypeId::of::<T>(), file.clone());
         let mut shelves = self.lock();
-        if !shelves.entries.contains_key(&key) {
+        let is_loading = |it: &Entry| it.loaded.value.is_none() && it.loaded.trouble.is_none();
+        if shelves.entries.get(&key).is_none_or(|entry| self.waits && is_loading(entry)) {
             let loader: Loader = |file, read| {
                 T::load(file, read).map(|it| (it.bytes(), it)).map(|(n, it)| (Arc::new(it) as _, n))
             };
@@ -178,8 +186,8 @@ impl Library {
         drop(shelves);
         let work = move || library.decode(&key, loader, began);
         match &self.files {
-            Some(files) => files.run(Box::new(work)),
-            None => work(),
+            Some(files) if !self.waits => files.run(Box::new(work)),
+            _ => work(),
         }
     }
 

@@ -170,6 +170,22 @@ impl Scopes {
         self.scopes.get(id).map(|kept| &kept.scope)
     }
 
+    /// The scene itself.
+    pub fn root(&self) -> &Scope {
+        &self.scopes[self.root].scope
+    }
+
+    /// The copy of its home that a guest is in, if it is being hosted.
+    pub fn hosting(&self, guest: u64) -> Option<&Scope> {
+        self.get(*self.guests.get(&guest)?)
+    }
+
+    /// The groups that are directly inside one and were not left out, with their last good values.
+    pub fn inside(&self, id: Id) -> impl Iterator<Item = (&Scope, &Head)> {
+        let both = |id: &Id| Some((self.get(*id)?, self.heads.get(*id)?.0));
+        self.heads.roll(id).iter().filter_map(both).filter(|(scope, _)| !scope.world.is_nan())
+    }
+
     /// Whether the same scene, walked for a later time, would have a group in another place.
     pub fn is_gliding(&self) -> bool {
         self.gliding

@@ -172,6 +172,16 @@ impl<N: Keyed, H> Table<N, H> {
         self.entries.remove(id);
     }
 
+    /// The stay of a name in a group, if it is here.
+    pub fn find(&self, scope: Id, name: &Name) -> Option<Id> {
+        self.by_name.get(&(scope, name.clone())).copied()
+    }
+
+    /// The names of a group, in the order of its last list.
+    pub(crate) fn roll(&self, scope: Id) -> &[Id] {
+        self.rolls.get(scope).map_or(&[], Vec::as_slice)
+    }
+
     /// The last good values of a name that is here, and what is kept for it.
     pub fn get(&self, id: Id) -> Option<(&N, &H)> {
         self.entries.get(id).map(|entry| (&entry.node, &entry.held))

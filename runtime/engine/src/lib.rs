@@ -10,6 +10,7 @@ mod job;
 mod lifetimes;
 mod outputs;
 mod person;
+mod picking;
 mod pointer;
 mod reconciler;
 mod sound;
@@ -19,5 +20,6 @@ mod trace;
 
 pub use engine::{App, Engine, Outside, Shot};
 pub use job::Job;
+pub use picking::Miss;
 pub use tape::{Line, Tape};
 pub use trace::{Entry, Happened, Trace};

@@ -171,6 +171,11 @@ impl Lifetimes {
         stays.filter(|stay| stay.drawn && stay.began.is_some()).map(|stay| &stay.guest)
     }
 
+    /// The guests that have begun, in order of number.
+    pub fn living(&self) -> impl Iterator<Item = &Guest> {
+        self.stays.by_number.values().filter(|stay| stay.began.is_some()).map(|stay| &stay.guest)
+    }
+
     /// When one next begins or ends.
     pub fn next_due(&self) -> Option<Time> {
         self.stays.agenda.first().map(|(due, _)| *due)

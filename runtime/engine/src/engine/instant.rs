@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use sonorama_core::Problem;
-use sonorama_dsl::Frame;
 use sonorama_dsl::tree::{Message, Tree};
+use sonorama_dsl::{Event, Frame, Time};
 
 use super::{App, Engine};
 use crate::Line;
 use crate::person::Waiting;
 use crate::reconciler::Families;
-use crate::sources::Round;
+use crate::sources::{Round, Sources};
 
 /// How many rounds one instant has before the rest is put off.
 const ROUNDS: u32 = 64;
@@ -44,39 +44,53 @@ impl Engine {
         }
     }
 
-    /// The messages of one round: outside events as they came, timers by name, then the frame.
+    /// The messages of one round: outside events as they came, a hover or a drag, timers by
+    /// name, then the frame.
     /// Returns whether any timer had a turn.
     fn gather(&mut self, messages: &mut Vec<Message>) -> bool {
-        let Families { sources, out, .. } = &mut self.reconciler.families;
-        let time = out.now;
-        let round = &mut Round { out, person: &mut self.person, messages };
-        round.person.begin_round();
+        let time = self.now();
+        self.person.begin_round();
         while self.input_due <= time
-            && let Some(waiting) = round.person.next()
+            && let Some(waiting) = self.person.next()
         {
             match waiting {
-                Waiting::Event(event, heard) => {
-                    sources.hear(&round.person.input(event, time, heard), round)
-                }
-                Waiting::Message(message) => round.messages.push(message),
+                Waiting::Event(event, heard) => self.hear(event, heard, messages),
+                Waiting::Message(message) => messages.push(message),
             }
         }
         let frame = self.frame.take();
-        if let Some((event, heard)) = frame.and_then(|_| round.person.motion()) {
-            sources.hear(&round.person.input(event, time, heard), round);
+        if let Some((event, heard)) = frame.and_then(|_| self.person.motion()) {
+            self.hear(event, heard, messages);
         }
+        let hovers = frame.map_or(0, |_| self.point(messages));
 
-        let fired = sources.fire(round);
+        let (sources, mut round) = self.round(messages);
+        let fired = sources.fire(&mut round);
 
         if let Some(heard) = frame.filter(|_| sources.wants_frames()) {
             let last = self.last_frame.replace(time).unwrap_or(time);
             let dt = time.since(last).min(LONGEST_FRAME) as f32;
-            let frame = Frame { index: self.frames_sent, time, dt, heard, ..round.person.frame() };
-            round.person.pointer.start_frame();
-            sources.frame(frame, round);
+            let frame = Frame { index: self.frames_sent, time, dt, heard, ..self.person.frame() };
+            self.person.pointer.start_frame();
             self.frames_sent += 1;
+            let (sources, mut round) = self.round(messages);
+            sources.frame(frame, &mut round);
         }
+        self.pointing.echo |= hovers > 0 && hovers == messages.len();
         fired
+    }
+
+    fn hear(&mut self, event: Event, heard: Time, messages: &mut Vec<Message>) {
+        self.pointing.echo = false;
+        let input = self.person.input(event, self.now(), heard);
+        let (sources, mut round) = self.round(messages);
+        sources.hear(&input, &mut round);
+        self.click(&input.event, messages);
+    }
+
+    pub(super) fn round<'a>(&'a mut self, messages: &'a mut Vec<Message>) -> (&'a mut Sources, Round<'a>) {
+        let Families { sources, out, .. } = &mut self.reconciler.families;
+        (sources, Round { out, person: &mut self.person, messages })
     }
 
     /// Reconciles a new scene, or else brings the same one up to the present.
@@ -84,6 +98,7 @@ impl Engine {
         let seen = tree.is_some() || self.reconciler.families.lifetimes.has_stays();
         if seen {
             (self.changed, self.serial) = (self.now(), self.serial + 1);
+            self.pointing.hand.stale |= !self.pointing.echo;
         }
         match tree {
             Some(tree) => {
@@ -108,6 +123,7 @@ impl Engine {
     }
 
     fn tidy(&mut self) {
+        self.tidy_pointing();
         let Families { sources, out, .. } = &mut self.reconciler.families;
         out.problems.drain(..).for_each(|problem| self.problems.report(problem));
         if !sources.wants_frames() {

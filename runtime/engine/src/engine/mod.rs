@@ -1,6 +1,7 @@
 //! What a driver can ask of the engine.
 
 mod instant;
+mod pointing;
 mod taping;
 
 use std::sync::Arc;
@@ -8,8 +9,9 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use sonorama_core::{Command, Guest, Library, Notice, Problem, Problems, VoiceId};
 use sonorama_dsl::tree::{Effect, Hearing, Message, Pose, Tone, Tree};
-use sonorama_dsl::{Event, Path, TaskError, Time, Vec2, Viewport};
+use sonorama_dsl::{Asset, Event, Path, TaskError, Time, Viewport};
 
+use self::pointing::Pointing;
 use crate::deck::Deck;
 use crate::outputs::Outputs;
 use crate::person::{Person, Waiting};
@@ -37,6 +39,8 @@ pub enum Outside {
     Done(Path, Time, Option<Result<String, TaskError>>),
     /// News from the audio side.
     Sound(Notice),
+    /// The pointer could not meet the shapes that need this file, which was still loading.
+    Loading(Asset),
 }
 
 /// A scene, for drawing.
@@ -48,11 +52,11 @@ pub struct Shot {
     pub guests: Vec<Guest>,
     /// When either last changed.
     pub time: Time,
-    /// How often they have.
+    /// How often they, or `pointed`, have.
     pub serial: u64,
     /// The window, as the program knows it.
     pub viewport: Viewport,
-    /// The group of the thing under the pointer, if that takes clicks, and whether it is being pressed.
+    /// The group of the thing under the pointer, if that takes clicks or drags, and whether it is being pressed.
     pub pointed: Option<(Path, bool)>,
 }
 
@@ -65,6 +69,7 @@ pub struct Engine {
     reconciler: Reconciler,
     problems: Problems,
     person: Person,
+    pointing: Pointing,
     deck: Deck,
     /// Input waits until this time, if an instant has run out of rounds.
     input_due: Time,
@@ -81,7 +86,7 @@ impl Engine {
     pub const LAST_FADE: f64 = 0.05;
 
     /// Starts a run, and reconciles its first scene at time zero.
-    pub fn new(app: &dyn App, _library: Library) -> Engine {
+    pub fn new(app: &dyn App, library: Library) -> Engine {
         let mut engine = Engine {
             tree: Arc::new(app.view()),
             changed: Time::ZERO,
@@ -89,6 +94,7 @@ impl Engine {
             reconciler: Reconciler::default(),
             problems: Problems::default(),
             person: Person::default(),
+            pointing: Pointing::new(library),
             deck: Deck::default(),
             input_due: Time::ZERO,
             frame: None,
@@ -177,6 +183,8 @@ impl Engine {
                 self.take_in(outside, heard);
             }
             self.instant(app);
+            self.pointing.loading.clear();
+            self.pointing.echo = false;
             self.follow_trace(time.next());
         }
         self.out().now = self.now().max(end);
@@ -188,7 +196,7 @@ impl Engine {
         let Families { sources, sounds, .. } = &self.reconciler.families;
         let wanted =
             sources.wants_frames() || sounds.wishes.has_meters() || self.person.pointer.has_moved();
-        wanted && self.ended_at.is_none()
+        (wanted || self.wants_to_point()) && self.ended_at.is_none()
     }
 
     /// Ends the run: all sound fades, and no more messages are sent.
@@ -212,7 +220,7 @@ impl Engine {
             time: self.changed,
             serial: self.serial,
             viewport: self.person.viewport,
-            pointed: None,
+            pointed: self.pointing.pointed.clone(),
         }
     }
 
@@ -224,13 +232,6 @@ impl Engine {
     /// The size of the window, as the program knows it.
     pub fn viewport(&self) -> Viewport {
         self.person.viewport
-    }
-
-    /// The logical pixel of the window that is at this one of the scene's, once the input that waits
-    /// has been taken in.
-    pub fn window_pixel(&self, at: Vec2) -> Vec2 {
-        let page = self.person.coming_outlook().page();
-        page.origin + at * page.scale
     }
 
     /// Each sound that is named, with its values in world space and the share that the walls let
@@ -284,6 +285,7 @@ impl Engine {
         match outside {
             Outside::Input(event) => self.person.push(Waiting::Event(event, heard)),
             Outside::Sound(notice) => self.reconciler.families.sources.notice(&notice, now),
+            Outside::Loading(file) => self.pointing.loading.push(file),
             Outside::Frame => self.frame = Some(heard),
             Outside::Done(path, arrived, result) => {
                 self.reconciler.families.sources.finish(&path, arrived, result.as_ref(), now)

@@ -4,7 +4,7 @@ use std::mem::discriminant;
 
 use foldhash::HashSet;
 use sonorama_core::Action;
-use sonorama_dsl::Time;
+use sonorama_dsl::{Button, Event, Time};
 
 use super::{App, Engine, Outside};
 use crate::reconciler::Families;
@@ -58,7 +58,10 @@ impl Engine {
 
     /// Lets go of every key and button, as when a person takes over from a tape.
     pub fn release_all(&mut self) {
-        for release in self.person.releases().collect::<Vec<_>>() {
+        let releases = Vec::from_iter(self.person.releases());
+        // So that letting go of the button is no click.
+        let leave = releases.contains(&Event::PointerUp(Button::Left)).then_some(Event::PointerLeave);
+        for release in leave.into_iter().chain(releases) {
             self.push(Outside::Input(release), self.now());
         }
     }

@@ -76,8 +76,8 @@ impl Running for Steps {
     }
 
     /// One that is taken away because of its last step has still finished.
-    fn stop(&mut self, handler: &Handler, now: &Moment) -> Option<Message> {
+    fn stop(&mut self, handler: &Handler, now: &Moment) -> Vec<Message> {
         let end = End { time: now.time, cancelled: self.next().is_some() };
-        if self.ended { None } else { handler.call(0, end) }
+        Vec::from_iter(if self.ended { None } else { handler.call(0, end) })
     }
 }

@@ -1,12 +1,14 @@
 //! The source family: all that sends messages or acts outside the scene.
 
 mod acts;
+mod agenda;
 mod chains;
 mod listeners;
 mod lookahead;
 mod monitors;
 mod roster;
 mod routines;
+mod targets;
 mod tasks;
 mod timers;
 mod watchers;
@@ -18,6 +20,7 @@ use sonorama_dsl::{Frame, Input, Path, TaskError};
 
 use self::monitors::Monitor;
 pub(crate) use self::roster::Sources;
+pub(crate) use self::targets::Touch;
 use crate::outputs::Outputs;
 use crate::person::Person;
 use crate::trace::{Detail, Entry, Happened};
@@ -50,6 +53,9 @@ trait Running {
     /// For [`Interest::Frames`]. If that makes it due, it is then fired.
     fn see(&mut self, _frame: Frame, _turn: &mut Turn) {}
 
+    /// For a target.
+    fn touch(&mut self, _touch: Touch, _turn: &mut Turn) {}
+
     /// For [`Interest::Work`]: its job is done. An action's result comes with that.
     fn finish(&mut self, _result: Option<&Result<String, TaskError>>) {}
 
@@ -66,9 +72,9 @@ trait Running {
         false
     }
 
-    /// It is leaving the scene, and may have a last message.
-    fn stop(&mut self, _handler: &Handler, _now: &Moment) -> Option<Message> {
-        None
+    /// It is leaving the scene, and may have last messages.
+    fn stop(&mut self, _handler: &Handler, _now: &Moment) -> Vec<Message> {
+        Vec::new()
     }
 }
 
@@ -99,6 +105,7 @@ fn start(kind: &SourceKind, now: &Moment, origin: &mut Origin) -> Box<dyn Runnin
         SourceKind::Routine(routine) => Box::new(routines::Performing::start(routine, now)),
         SourceKind::Task(task) => Box::new(tasks::Working::start(task, now, origin)),
         SourceKind::Listener(listener) => Box::new(listeners::Ear::start(listener)),
+        SourceKind::Target(target) => Box::new(targets::Answering::start(target)),
         SourceKind::OnEnd(end) => Box::new(Monitor::End(end.0.clone(), Default::default())),
         SourceKind::OnMeter(_) => Box::new(Monitor::Meter(None)),
         SourceKind::OnLoad(load) => Box::new(Monitor::load(&load.0)),

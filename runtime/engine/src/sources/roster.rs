@@ -1,12 +1,13 @@
-//! Every source that is in the scene, and what each is waiting for.
+//! Every source that is in the scene.
 
 use std::collections::BTreeSet;
 
-use sonorama_core::{Family, Id, Notice, Problems, Route, Scope, Table};
-use sonorama_dsl::tree::{Moment, SourceKind, SourceNode};
+use sonorama_core::{Family, Id, Notice, Problems, Scope, Table};
+use sonorama_dsl::tree::{Moment, Role, SourceKind, SourceNode};
 use sonorama_dsl::{Frame, Input, Path, TaskError, Time};
 
-use super::{Interest, Origin, Round, Running, Turn, start};
+use super::agenda::{Agenda, Held, NewMonitors};
+use super::{Interest, Origin, Round, Running, Touch, Turn, start};
 use crate::outputs::Outputs;
 use crate::trace::{Detail, Happened};
 
@@ -16,80 +17,6 @@ pub(crate) struct Sources {
     agenda: Agenda,
     /// Those that are taking their turns, kept here for its capacity.
     turns: Vec<Id>,
-}
-
-struct Held {
-    running: Box<dyn Running>,
-    path: Path,
-    route: Route,
-    /// Its time is that of its last turn or change.
-    now: Moment,
-    /// When it last said that it was due, and its entry in the agenda, which may be later.
-    due: Option<Time>,
-    booked: Option<Time>,
-    /// With the time at which it took that up.
-    interest: Option<(Interest, Time)>,
-}
-
-/// Who wants what, so that an idle source costs nothing.
-#[derive(Default)]
-struct Agenda {
-    due: BTreeSet<(Time, Id)>,
-    /// In name order, for each [`Interest`], with the time at which each took it up.
-    interested: [BTreeSet<(Path, Time, Id)>; 4],
-    new_monitors: NewMonitors,
-}
-
-/// Whether any source that waits on the audio side has come or gone, and any of those that load files.
-#[derive(Default)]
-pub(crate) struct NewMonitors {
-    pub any: bool,
-    pub loads: bool,
-}
-
-impl NewMonitors {
-    fn note(&mut self, kind: &SourceKind) {
-        let loads = matches!(kind, SourceKind::Preload(_) | SourceKind::OnLoad(_));
-        self.any |= loads || matches!(kind, SourceKind::OnEnd(_) | SourceKind::OnMeter(_));
-        self.loads |= loads;
-    }
-}
-
-impl Agenda {
-    /// Asks a source what it wants now.
-    fn settle(&mut self, id: Id, held: &mut Held) {
-        let paused = held.now.clock.is_paused();
-        let due = if paused { None } else { held.running.due(&held.now) };
-        if std::mem::replace(&mut held.due, due) != due {
-            self.book(id, held, due);
-        }
-        let interest = held.running.interest().filter(|it| !(paused && *it == Interest::Frames));
-        self.enrol(id, held, interest);
-    }
-
-    fn book(&mut self, id: Id, held: &mut Held, due: Option<Time>) {
-        if let Some(old) = std::mem::replace(&mut held.booked, due) {
-            self.due.remove(&(old, id));
-        }
-        self.due.extend(due.map(|due| (due, id)));
-    }
-
-    fn enrol(&mut self, id: Id, held: &mut Held, interest: Option<Interest>) {
-        let old = held.interest.map(|(old, _)| old);
-        if old != interest {
-            let new = interest.map(|new| (new, held.now.time));
-            if let Some((old, since)) = std::mem::replace(&mut held.interest, new) {
-                self.interested[old as usize].remove(&(held.path.clone(), since, id));
-            }
-            if let Some((new, since)) = new {
-                self.interested[new as usize].insert((held.path.clone(), since, id));
-            }
-        }
-    }
-
-    fn interested(&self, interest: Interest) -> impl Iterator<Item = Id> {
-        self.interested[interest as usize].iter().map(|(.., id)| *id)
-    }
 }
 
 impl Sources {
@@ -133,6 +60,34 @@ impl Sources {
                 running.fire(turn);
             }
         });
+    }
+
+    pub fn has_targets(&self) -> bool {
+        self.agenda.targets > 0
+    }
+
+    pub fn targets(&self) -> impl Iterator<Item = (&Path, Id)> {
+        let targets = self.named.iter().filter(|(id, ..)| self.target(*id).is_some());
+        targets.map(|(id, _, held)| (&held.path, id))
+    }
+
+    /// The role of a source that is a target, and whether it is paused.
+    pub fn target(&self, id: Id) -> Option<(Role, bool)> {
+        let (SourceNode { kind: SourceKind::Target(it), .. }, held) = self.named.get(id)? else {
+            return None;
+        };
+        Some((it.role, it.paused || held.now.clock.is_paused()))
+    }
+
+    /// A source of a group's last list, unless it was left out or mended.
+    pub fn find(&self, scope: Id, source: &SourceNode) -> Option<Id> {
+        let is_it = |id: &Id| self.named.get(*id).is_some_and(|(kept, _)| kept.kind == source.kind);
+        self.named.find(scope, &source.name).filter(is_it)
+    }
+
+    pub fn touch(&mut self, target: Id, touch: Touch, round: &mut Round) {
+        self.turns.push(target);
+        self.take_turns(round, false, |running, turn| running.touch(touch, turn));
     }
 
     /// Tells a task that its job is done. After a change of code it may have arrived at another
@@ -245,9 +200,10 @@ impl Visit<'_> {
             self.trace(Happened::Cancelled, held, last);
         }
         held.now.time = self.out.now;
-        let farewell =
-            held.running.stop(&last.handler, &held.now).and_then(|own| held.route.carry(own));
-        self.out.farewells.extend(farewell.map(|message| (held.path.clone(), message)));
+        let farewells = held.running.stop(&last.handler, &held.now).into_iter();
+        let farewells = farewells.filter_map(|own| held.route.carry(own));
+        self.out.farewells.extend(farewells.map(|message| (held.path.clone(), message)));
+        self.agenda.targets -= usize::from(matches!(last.kind, SourceKind::Target(_)));
         self.agenda.book(id, held, None);
         self.agenda.enrol(id, held, None);
         self.agenda.new_monitors.note(&last.kind);
@@ -264,11 +220,10 @@ impl Family<SourceNode> for Visit<'_> {
         let mut held = Held { running, path, route, now, due: None, booked: None, interest: None };
         self.agenda.settle(id, &mut held);
         self.agenda.new_monitors.note(&node.kind);
-        if !matches!(
-            node.kind,
-            SourceKind::Listener(_) | SourceKind::OnEnd(_) | SourceKind::OnMeter(_)
-        ) {
-            self.trace(Happened::Started, &held, node);
+        match node.kind {
+            SourceKind::Target(_) => self.agenda.targets += 1,
+            SourceKind::Listener(_) | SourceKind::OnEnd(_) | SourceKind::OnMeter(_) => {}
+            _ => self.trace(Happened::Started, &held, node),
         }
         held
     }

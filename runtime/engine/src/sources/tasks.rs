@@ -72,8 +72,8 @@ impl Running for Working {
         !matches!(self.stage, Stage::Sent)
     }
 
-    fn stop(&mut self, _: &Handler, _: &Moment) -> Option<Message> {
+    fn stop(&mut self, _: &Handler, _: &Moment) -> Vec<Message> {
         self.job.abandon();
-        None
+        Vec::new()
     }
 }

@@ -1,9 +1,11 @@
 //! What a person can do, done to a [`Sim`].
 
+use sonorama_core::Id;
 use sonorama_dsl::{Asset, Button, Event, Key, Vec2, Viewport, vec2};
-use sonorama_engine::Outside;
+use sonorama_engine::{Engine, Miss, Outside};
 
 use super::Sim;
+use super::probe::the_one;
 
 /// Each of these takes effect at the present time, when the `Sim` next advances, and goes through
 /// the same rules as a window's input.
@@ -44,7 +46,63 @@ impl<State, Msg: 'static> Sim<State, Msg> {
     /// Moves the pointer to a place, and presses and releases the left button there.
     pub fn click(&mut self, at: impl Into<Vec2>) {
         self.point(at);
+        self.tap_button();
+    }
+
+    /// Presses the left button at one place, and releases it at another.
+    pub fn drag(&mut self, from: impl Into<Vec2>, to: impl Into<Vec2>) {
+        self.drag_between([from.into(), to.into()].map(|at| self.offline.engine.window_pixel(at)));
+    }
+
+    /// Moves the pointer to a pixel that shows the target whose path is, or else
+    /// [matches](crate::Path::matches), `name`, in the scene as it is now.
+    ///
+    /// # Panics
+    /// If none matches or several do, or it is paused, covered or out of view.
+    #[track_caller]
+    pub fn point_at(&mut self, name: &str) {
+        let pixel = self.aim(name, Engine::aim);
+        self.input(Event::PointerMove(pixel));
+    }
+
+    /// As [`point_at`](Self::point_at), and presses and releases the left button there.
+    #[track_caller]
+    pub fn click_on(&mut self, name: &str) {
+        self.point_at(name);
+        self.tap_button();
+    }
+
+    /// Drags a [`slider`](crate::slider) to a share of the way along its track, from 0 to 1.
+    ///
+    /// # Panics
+    /// As [`point_at`](Self::point_at) does, or if the target is no slider or the share is not 0 to 1.
+    #[track_caller]
+    pub fn slide(&mut self, name: &str, share: f32) {
+        assert!((0.0..=1.0).contains(&share), "a share of a slider is 0 to 1, not {share}");
+        let pixels = self.aim(name, |engine, target| engine.aim_along(target, share));
+        self.drag_between(pixels);
+    }
+
+    #[track_caller]
+    fn aim<T>(&mut self, name: &str, aim: impl FnOnce(&mut Engine, Id) -> Result<T, Miss>) -> T {
+        let Some(target) = the_one(name, "targets", self.offline.engine.targets()) else {
+            panic!("`{name}` matches no target: that is a widget, or a shape or a group with `on_click`, `on_hover` or `on_drag`");
+        };
+        match aim(&mut self.offline.engine, target) {
+            Ok(found) => found,
+            Err(miss) => panic!("`{name}` {miss}"),
+        }
+    }
+
+    fn tap_button(&mut self) {
         self.input(Event::PointerDown(Button::Left));
+        self.input(Event::PointerUp(Button::Left));
+    }
+
+    fn drag_between(&mut self, [from, to]: [Vec2; 2]) {
+        self.input(Event::PointerMove(from));
+        self.input(Event::PointerDown(Button::Left));
+        self.input(Event::PointerMove(to));
         self.input(Event::PointerUp(Button::Left));
     }
 

@@ -1,7 +1,7 @@
 //! Asking a [`Sim`] about one sound.
 
 use sonorama_audio::Arrival;
-use sonorama_dsl::Vec3;
+use sonorama_dsl::{Path, Vec3};
 
 use super::Sim;
 
@@ -30,19 +30,25 @@ impl<State, Msg: 'static> Sim<State, Msg> {
     #[track_caller]
     pub fn heard(&self, name: &str) -> Option<Heard> {
         let (sounds, listener) = self.offline.engine.sounds();
-        let mut found: Vec<_> = sounds.filter(|(path, ..)| path.matches(name)).collect();
-        if let Some(exact) = found.iter().find(|(path, ..)| path.to_string() == name) {
-            found = vec![*exact];
-        }
-        if found.len() > 1 {
-            found.sort_by_key(|(path, ..)| *path);
-            let paths: Vec<String> =
-                found.iter().take(8).map(|(path, ..)| path.to_string()).collect();
-            panic!("`{name}` matches several sounds: {}", paths.join(", "));
-        }
-        let (_, tone, clear) = found.pop()?;
+        let sounds = sounds.map(|(path, tone, clear)| (path, (tone, clear)));
+        let (tone, clear) = the_one(name, "sounds", sounds)?;
         let arrival = Arrival::at(listener, &tone, clear);
         let (gain, direction, distance) = (arrival.gain(), arrival.direction(), arrival.distance());
         Some(Heard { gain, direction, distance, blocked: 1.0 - clear })
     }
+}
+
+/// Of some nodes, the one whose path is, or else matches, `name`. It panics if several do.
+#[track_caller]
+pub(super) fn the_one<'a, T>(name: &str, plural: &str, nodes: impl Iterator<Item = (&'a Path, T)>) -> Option<T> {
+    let mut found: Vec<_> = nodes.filter(|(path, _)| path.matches(name)).collect();
+    if let Some(exact) = found.iter().position(|(path, _)| path.to_string() == name) {
+        return Some(found.swap_remove(exact).1);
+    }
+    if found.len() > 1 {
+        found.sort_by_key(|(path, _)| *path);
+        let paths: Vec<String> = found.iter().take(8).map(|(path, _)| path.to_string()).collect();
+        panic!("`{name}` matches several {plural}: {}", paths.join(", "));
+    }
+    found.pop().map(|(_, node)| node)
 }
