@@ -212,7 +212,8 @@ impl Node {
         &mut self,
         f: impl Fn(A) -> B + Send + Sync + 'static,
     ) -> Mapper {
-        let mapper: Mapper = Arc::new(move |message| Some(Box::new(f(*message.downcast().ok()?))));
+        let mapper: Mapper =
+            Arc::new(move |message| Some(Box::new(f(*message.downcast().ok()?))));
         self.then(mapper.clone());
         mapper
     }

@@ -34,7 +34,10 @@ pub fn button<Msg: 'static>(
     message: impl Fn(Hit) -> Msg + Send + Sync + 'static,
 ) -> PushButton<Msg> {
     let plate = Plate::new(name.into());
-    PushButton { plate: Plate { group: plate.group.on_click(message), ..plate }, label: label.into() }
+    PushButton {
+        plate: Plate { group: plate.group.on_click(message), ..plate },
+        label: label.into(),
+    }
 }
 
 impl<Msg> PushButton<Msg> {

@@ -24,7 +24,8 @@ const GROOVE: Color = Color::hex(0x555c69);
 const KNOB: Color = Color::hex(0xe4e7ec);
 
 const BAD_VALUE: Fault = Fault { attribute: "value", need: "a number, not NaN" };
-const BAD_RANGE: Fault = Fault { attribute: "range", need: "two finite numbers, the smaller first" };
+const BAD_RANGE: Fault =
+    Fault { attribute: "range", need: "two finite numbers, the smaller first" };
 const BAD_STEP: Fault = Fault { attribute: "step", need: "a finite number above 0" };
 
 /// A slider on the window. Make one with [`slider`].
@@ -135,6 +136,11 @@ impl<Msg: 'static> Part<Msg> for Slider<Msg> {
             (new != value && !new.is_nan()).then(|| message(new))
         });
         let fault = scale.fault().or(value.is_nan().then_some(&BAD_VALUE));
-        plate.add_to(node, Role::Slider([from, along(1.0)]), fault, shapes.into_iter().chain(heading));
+        plate.add_to(
+            node,
+            Role::Slider([from, along(1.0)]),
+            fault,
+            shapes.into_iter().chain(heading),
+        );
     }
 }

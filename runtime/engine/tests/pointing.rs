@@ -60,7 +60,8 @@ impl Rig {
     /// The messages of a replay of what it has recorded, in which files are as slow.
     fn replay(&mut self) -> Vec<String> {
         let lines = self.0.recorded().into_iter().map(|line| format!("{line}\n"));
-        let tape = Tape::parse(format!("{}\n{}", Line::header(), String::from_iter(lines)).as_bytes());
+        let tape =
+            Tape::parse(format!("{}\n{}", Line::header(), String::from_iter(lines)).as_bytes());
         let Rig(mut engine, mut app) = Rig::new(&Slow::default(), self.1.1);
         engine.play(tape.unwrap());
         engine.run_until(engine.tape_end(), &mut app);

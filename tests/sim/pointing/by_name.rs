@@ -4,7 +4,8 @@ use super::*;
 
 fn yard() -> Diary<String> {
     show(|_| {
-        let named = |shape: Shape, name: &'static str| shape.named(name).on_click(move |_| name.into());
+        let named =
+            |shape: Shape, name: &'static str| shape.named(name).on_click(move |_| name.into());
         let far = |x: f32, y: f32| sphere(0.5).at([x, y, 0.0]);
         let ring = torus(0.5, 0.02).turn(Quat::from_rotation_x(1.5)).at([-2.0, 2.0, 0.0]);
         let hook = [vec2(10.0, 500.0), vec2(200.0, 590.0), vec2(10.0, 590.0)];
@@ -25,7 +26,9 @@ fn yard() -> Diary<String> {
 #[test]
 fn a_target_is_found_wherever_some_of_it_shows() {
     let mut sim = yard();
-    ["ring", "hook", "flock", "peeping", "edge", "car:2"].into_iter().for_each(|it| sim.click_on(it));
+    ["ring", "hook", "flock", "peeping", "edge", "car:2"]
+        .into_iter()
+        .for_each(|it| sim.click_on(it));
     assert_eq!(news(&mut sim), ["ring", "hook", "flock", "peeping", "edge", "car 2"]);
 }
 

@@ -26,13 +26,17 @@ fn a_click_is_the_left_button_down_and_up_on_one_target() {
     sim.drag([60.0, 100.0], [140.0, 100.0]);
     assert_eq!(news(&mut sim), [100]);
     assert_eq!(sim.trace().to_string(), "0.10000 fired     tile:100 click\n");
-    assert_eq!(sim.scene().only("tile:100").to_string().lines().last(), Some("target tile:100 click"));
+    assert_eq!(
+        sim.scene().only("tile:100").to_string().lines().last(),
+        Some("target tile:100 click")
+    );
 }
 
 #[test]
 fn a_hover_tells_of_entering_moving_and_leaving_at_most_once_a_frame() {
     let mut sim = show(|_| {
-        let tile = |n: u8| tile(200.0 * f32::from(n)).on_hover(move |hit| (n, hit.map(|it| it.local.x)));
+        let tile =
+            |n: u8| tile(200.0 * f32::from(n)).on_hover(move |hit| (n, hit.map(|it| it.local.x)));
         scene().with_all([0, 1].map(tile))
     });
     // The pointer is nowhere until it has moved.
@@ -95,9 +99,13 @@ fn a_drag_lasts_from_the_press_to_the_release_wherever_the_pointer_goes() {
     sim.input(UP);
     sim.run(0.1);
     let steps = sim.state().iter().map(|it| (it.phase, it.point.x, it.local.x, it.by.x));
-    let expected = [(Start, 110.0, 10.0, 0.0), (Move, 410.0, 310.0, 300.0), (End, -40.0, -140.0, -450.0)];
+    let expected =
+        [(Start, 110.0, 10.0, 0.0), (Move, 410.0, 310.0, 300.0), (End, -40.0, -140.0, -450.0)];
     assert_eq!(Vec::from_iter(steps), expected);
-    assert_eq!(sim.trace().to_string(), "0.00000 fired     tile grab\n0.20000 fired     tile release\n");
+    assert_eq!(
+        sim.trace().to_string(),
+        "0.00000 fired     tile grab\n0.20000 fired     tile release\n"
+    );
 }
 
 #[test]

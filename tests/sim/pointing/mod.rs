@@ -13,7 +13,9 @@ use sonorama::prelude::*;
 type Diary<Msg> = Sim<Vec<Msg>, Msg>;
 
 /// A program in a window of 800 by 600, whose state is every message that it has had.
-fn program<Msg: 'static>(view: impl Fn(&[Msg]) -> Scene<Msg> + Send + 'static) -> Program<Vec<Msg>, Msg> {
+fn program<Msg: 'static>(
+    view: impl Fn(&[Msg]) -> Scene<Msg> + Send + 'static,
+) -> Program<Vec<Msg>, Msg> {
     Program::new(Vec::new(), Vec::push, move |seen: &Vec<Msg>| view(seen)).size(800, 600)
 }
 

@@ -43,7 +43,10 @@ fn a_locked_pointer_is_in_the_middle_and_looks() {
     [[5.0, 5.0], [9.0, 9.0]].into_iter().for_each(|at| sim.point(at));
     [[3.0, 1.0], [f32::NAN, 0.0], [4.0, -3.0]].into_iter().for_each(|by| sim.look(by));
     let frame = next_frame(&mut sim);
-    assert_eq!((frame.look, frame.pointer, frame.locked), (vec2(7.0, -2.0), vec2(400.0, 300.0), true));
+    assert_eq!(
+        (frame.look, frame.pointer, frame.locked),
+        (vec2(7.0, -2.0), vec2(400.0, 300.0), true)
+    );
     assert_eq!(frame.ray.along, Vec3::NEG_Z);
 }
 
@@ -101,7 +104,9 @@ fn a_leave_follows_the_last_motion_and_a_dropped_file_is_external() {
 fn a_click_at_scale_2_is_in_logical_pixels_and_hits_a_centred_shape() {
     for shape in [sphere(0.05).at([0.0, 0.0, -5.0]), rect(4.0, 4.0).anchor(Anchor::Centre)] {
         let mut sim = show(move |_| {
-            scene().with(shape.clone().on_click(|hit| hit.pointer)).with(on_pointer_down(|it| it.at))
+            scene()
+                .with(shape.clone().on_click(|hit| hit.pointer))
+                .with(on_pointer_down(|it| it.at))
         });
         sim.resize_scaled(800, 600, 2.0);
         sim.click(vec2(800.0, 600.0) / 2.0);

@@ -85,7 +85,8 @@ fn a_group_is_one_target_and_the_innermost_wins() {
         let door = group("door").with(at(1.0)).on_click(|hit| ("door", hit.local.x));
         let asleep = group("asleep").with(at(2.0)).on_click(|_| ("asleep", 0.0)).paused(true);
         let horn = at(-1.0).on_click(|hit| ("horn", hit.local.x));
-        let car = group("car").with(group("body").with(at(0.0))).with_all([door, asleep]).with(horn);
+        let car =
+            group("car").with(group("body").with(at(0.0))).with_all([door, asleep]).with(horn);
         plan().with(car.freeze().on_click(|hit| ("car", hit.local.x)).at([1.0, 0.0, 0.0]))
     });
     let found = [0.0, 1.0, 2.0, 3.0].map(|x| clicked(&mut sim, over(x, 0.0)).unwrap());
@@ -123,7 +124,10 @@ fn a_glide_counts_as_arrived() {
         let lift = group("lift").glide(9.0).at([0.0, 2.0 * seen.len() as f32, 0.0]);
         plan().with(lift.with(says(ball(0.0), "hit")))
     });
-    assert_eq!([0.0, 0.0, 2.0].map(|y| clicked(&mut sim, over(0.0, y)).is_some()), [true, false, true]);
+    assert_eq!(
+        [0.0, 0.0, 2.0].map(|y| clicked(&mut sim, over(0.0, y)).is_some()),
+        [true, false, true]
+    );
 }
 
 #[test]

@@ -88,7 +88,10 @@ impl Engine {
         self.click(&input.event, messages);
     }
 
-    pub(super) fn round<'a>(&'a mut self, messages: &'a mut Vec<Message>) -> (&'a mut Sources, Round<'a>) {
+    pub(super) fn round<'a>(
+        &'a mut self,
+        messages: &'a mut Vec<Message>,
+    ) -> (&'a mut Sources, Round<'a>) {
         let Families { sources, out, .. } = &mut self.reconciler.families;
         (sources, Round { out, person: &mut self.person, messages })
     }

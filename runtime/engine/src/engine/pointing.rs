@@ -66,13 +66,16 @@ impl Engine {
         let locked = self.person.pointer.locked;
         match self.search_for(target)? {
             (_, Role::Slider(_)) if locked => Err(Miss::Locked),
-            (mut search, Role::Slider([from, to])) => search.aim_within(target, from.lerp(to, share)),
+            (mut search, Role::Slider([from, to])) => {
+                search.aim_within(target, from.lerp(to, share))
+            }
             _ => Err(Miss::NoSlider),
         }
     }
 
     fn search_for(&mut self, target: Id) -> Result<(Search<'_>, Role), Miss> {
-        let (role, paused) = self.reconciler.families.sources.target(target).ok_or(Miss::OutOfView)?;
+        let (role, paused) =
+            self.reconciler.families.sources.target(target).ok_or(Miss::OutOfView)?;
         let outlook = self.person.coming_outlook();
         if paused { Err(Miss::Paused) } else { Ok((Search { outlook, ..self.search(true) }, role)) }
     }
@@ -113,7 +116,8 @@ impl Engine {
 
     /// Whether a frame would tell any target anything.
     pub(super) fn wants_to_point(&self) -> bool {
-        self.reconciler.families.sources.has_targets() && self.pointing.hand.wants_frame(&self.person)
+        self.reconciler.families.sources.has_targets()
+            && self.pointing.hand.wants_frame(&self.person)
     }
 
     /// Takes a drag on, or else a hover, at a frame. Returns how many messages a hover has sent.
@@ -141,7 +145,8 @@ impl Engine {
 
     /// Forgets the targets that have gone, and asks for a picture if another is pointed at.
     pub(super) fn tidy_pointing(&mut self) {
-        let (Pointing { hand, pointed, .. }, sources) = (&mut self.pointing, &self.reconciler.families.sources);
+        let (Pointing { hand, pointed, .. }, sources) =
+            (&mut self.pointing, &self.reconciler.families.sources);
         hand.keep(|id| sources.target(id).is_some());
         if hand.pointed() != pointed.as_ref().map(|(path, pressed)| (path, *pressed)) {
             *pointed = hand.pointed().map(|(path, pressed)| (path.clone(), pressed));

@@ -60,7 +60,8 @@ impl Engine {
     pub fn release_all(&mut self) {
         let releases = Vec::from_iter(self.person.releases());
         // So that letting go of the button is no click.
-        let leave = releases.contains(&Event::PointerUp(Button::Left)).then_some(Event::PointerLeave);
+        let leave =
+            releases.contains(&Event::PointerUp(Button::Left)).then_some(Event::PointerLeave);
         for release in leave.into_iter().chain(releases) {
             self.push(Outside::Input(release), self.now());
         }

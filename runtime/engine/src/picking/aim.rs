@@ -61,7 +61,8 @@ impl Leads {
     fn all(self) -> impl Iterator<Item = Vec2> {
         let (low, high) = (self.low.max(Vec2::ZERO), self.high.min(self.outlook.size));
         let cells = GRIDS.into_iter().filter(move |_| low.cmplt(high).all()).flat_map(|side| {
-            let cell = move |n: u16| (vec2((n % side).into(), (n / side).into()) + 0.5) / f32::from(side);
+            let cell =
+                move |n: u16| (vec2((n % side).into(), (n / side).into()) + 0.5) / f32::from(side);
             (0..side * side).map(cell)
         });
         self.pixels.into_iter().chain(cells.map(move |share| low + share * (high - low)))
@@ -106,7 +107,9 @@ impl Search<'_> {
             site.targets(|owner, shape, _| {
                 if stage.source(owner) != Some(source) {
                 } else if shape.form.is_flat() {
-                    let Some(paragraph) = picker.targets.lettering(site, shape, supplies) else { return };
+                    let Some(paragraph) = picker.targets.lettering(site, shape, supplies) else {
+                        return;
+                    };
                     let (place, paragraph) = (placed(&page, site, shape), paragraph.as_deref());
                     leads.add(Some(place.transform_point2(flat_middle(shape, paragraph))));
                     let [low, high] = flat_box(shape, paragraph);
@@ -116,15 +119,26 @@ impl Search<'_> {
                 } else if let Some(body) = picker.targets.body(site, shape, supplies) {
                     let (points, reach) = (body.points(), body.reach());
                     let whole = site.world * shape.transform.affine();
-                    body.copies(shape, (whole, turn), |centre, _| centre.is_finite(), |_, world| {
-                        let wanted = if leads.pixels.len() < POINTS { &points[..] } else { &[] };
-                        wanted.iter().for_each(|it| leads.add(pixel(world.transform_point3(*it))));
-                        let (centre, half) = (Vec3::from(world.translation), reach * stretch(&world));
-                        for corner in 0..8 {
-                            let side = Vec3::from([0, 1, 2].map(|bit| [-half, half][corner >> bit & 1]));
-                            leads.widen(pixel(centre + turn * side));
-                        }
-                    });
+                    body.copies(
+                        shape,
+                        (whole, turn),
+                        |centre, _| centre.is_finite(),
+                        |_, world| {
+                            let wanted =
+                                if leads.pixels.len() < POINTS { &points[..] } else { &[] };
+                            wanted
+                                .iter()
+                                .for_each(|it| leads.add(pixel(world.transform_point3(*it))));
+                            let (centre, half) =
+                                (Vec3::from(world.translation), reach * stretch(&world));
+                            for corner in 0..8 {
+                                let side = Vec3::from(
+                                    [0, 1, 2].map(|bit| [-half, half][corner >> bit & 1]),
+                                );
+                                leads.widen(pixel(centre + turn * side));
+                            }
+                        },
+                    );
                 }
             });
         });

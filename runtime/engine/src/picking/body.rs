@@ -16,7 +16,12 @@ pub(super) enum Body {
     /// With the matrix from their space to its own.
     Triangles(Arc<Triangles>, Affine3A),
     Limbs(Arc<[Limb]>),
-    Card { low: Vec2, high: Vec2, is_round: bool, is_fixed: bool },
+    Card {
+        low: Vec2,
+        high: Vec2,
+        is_round: bool,
+        is_fixed: bool,
+    },
 }
 
 /// A line of sight, as far as it is still worth following.
@@ -91,7 +96,8 @@ impl Body {
             Body::Limbs(limbs) => (None, &limbs[..]),
             _ => (None, &[][..]),
         };
-        let limbs = limbs.iter().map(|it| (&*it.triangles, it.place, it.surface.cover == Cover::Blend));
+        let limbs =
+            limbs.iter().map(|it| (&*it.triangles, it.place, it.surface.cover == Cover::Blend));
         own.into_iter().chain(limbs)
     }
 
@@ -173,7 +179,9 @@ impl Body {
         let nears = |centre, reach| sight.nears(centre, reach);
         self.copies(shape, (whole, sight.turn), nears, |index, world| {
             let limit = nearest.as_ref().map_or(sight.limit, |it| it.distance.next_down());
-            if let Some(distance) = self.distance(world, sight).filter(|it| (0.0..=limit).contains(it)) {
+            if let Some(distance) =
+                self.distance(world, sight).filter(|it| (0.0..=limit).contains(it))
+            {
                 nearest = Some(Contact { distance, index, world });
             }
         });
@@ -184,7 +192,10 @@ impl Body {
         let Ray { from, along } = sight.ray;
         let within = |world: Affine3A| {
             let inverse = Some(world.inverse()).filter(Affine3A::is_finite)?;
-            Some((inverse.transform_vector3(from - Vec3::from(world.translation)), inverse.transform_vector3(along)))
+            Some((
+                inverse.transform_vector3(from - Vec3::from(world.translation)),
+                inverse.transform_vector3(along),
+            ))
         };
         match *self {
             _ if !world.is_finite() => None,
@@ -193,11 +204,13 @@ impl Body {
                 let (from, along) = within(world)?;
                 let distance = -from.z / along.z;
                 let off = ((from + distance * along).truncate() - low) / (high - low) * 2.0 - 1.0;
-                let is_on = if is_round { off.length() <= 1.0 } else { off.abs().cmple(Vec2::ONE).all() };
+                let is_on =
+                    if is_round { off.length() <= 1.0 } else { off.abs().cmple(Vec2::ONE).all() };
                 is_on.then_some(distance)
             }
             _ => {
-                let meshes = self.meshes().filter(|(.., is_glass)| !(*is_glass && sight.sees_through));
+                let meshes =
+                    self.meshes().filter(|(.., is_glass)| !(*is_glass && sight.sees_through));
                 let distances = meshes.filter_map(|(triangles, place, _)| {
                     let (from, along) = within(world * place)?;
                     triangles.hit(from, along).map(|(distance, _)| distance)

@@ -90,7 +90,8 @@ impl Held {
 
 impl Hand {
     fn view(&self, person: &Person) -> Option<(Vec2, Option<Vec2>, Vec2)> {
-        let (place, spot) = (person.pointer.place(&person.outlook), person.pointer.spot(&person.outlook));
+        let (place, spot) =
+            (person.pointer.place(&person.outlook), person.pointer.spot(&person.outlook));
         (spot.is_some() || self.held.is_some()).then_some((place, spot, person.outlook.size))
     }
 
@@ -110,8 +111,12 @@ impl Hand {
     }
 
     pub fn press(&mut self, picked: Option<Picked>, now: Stance) -> Touches {
-        self.held = picked.clone().map(|picked| {
-            Held { point: picked.hit.point, picked, start: now, last: now, strayed: false }
+        self.held = picked.clone().map(|picked| Held {
+            point: picked.hit.point,
+            picked,
+            start: now,
+            last: now,
+            strayed: false,
         });
         self.under = picked;
         Vec::from_iter(self.held.as_mut().and_then(|held| held.step(DragPhase::Start, now)))
@@ -122,7 +127,9 @@ impl Hand {
         let Some(mut held) = self.held.take() else { return Vec::new() };
         let end = held.step(DragPhase::End, now);
         let clicked = self.under.as_ref().filter(|it| !held.strayed && it.is_like(&held.picked));
-        end.into_iter().chain(clicked.map(|it| (it.source, Touch::Click(now.stamp(it.hit))))).collect()
+        end.into_iter()
+            .chain(clicked.map(|it| (it.source, Touch::Click(now.stamp(it.hit)))))
+            .collect()
     }
 
     /// Takes a drag on, if the pointer has moved. One that is locked moves with the camera.
@@ -130,7 +137,9 @@ impl Hand {
         let has_moved = |held: &&mut Held| {
             held.last.pixel != now.pixel || now.locked && held.last.outlook != now.outlook
         };
-        Vec::from_iter(self.held.as_mut().filter(has_moved).and_then(|it| it.step(DragPhase::Move, now)))
+        Vec::from_iter(
+            self.held.as_mut().filter(has_moved).and_then(|it| it.step(DragPhase::Move, now)),
+        )
     }
 
     pub fn hover(&mut self, picked: Option<Picked>, now: Stance) -> Touches {

@@ -103,7 +103,8 @@ impl<'a> Search<'a> {
     fn foremost(&mut self, pixel: Vec2, only: Option<Id>) -> Option<(Picked, Option<Vec<Rank>>)> {
         let (mut sight, page) = (self.sight(pixel, f32::MAX, false), self.outlook.page());
         let Search { picker: Picker { targets: workshop, .. }, stage, supplies, .. } = self;
-        let source = |owner: &Owner| stage.source(owner).filter(|id| only.is_none_or(|it| it == *id));
+        let source =
+            |owner: &Owner| stage.source(owner).filter(|id| only.is_none_or(|it| it == *id));
         let (mut top, mut nearest) = (None::<Top>, None::<(Id, Owner, Contact)>);
         stage.walk(false, &mut |site, order| {
             let stretch = stretch(&site.world);
@@ -112,13 +113,18 @@ impl<'a> Search<'a> {
                     let place = placed(&page, site, shape);
                     if covers(workshop, site, shape, place, pixel, supplies)
                         && let order = [order, &[rank]].concat()
-                        && top.as_ref().is_none_or(|it| (&order, owner.depth) >= (&it.order, it.owner.depth))
+                        && top
+                            .as_ref()
+                            .is_none_or(|it| (&order, owner.depth) >= (&it.order, it.owner.depth))
                         && let Some(source) = source(&owner)
                     {
                         top = Some(Top { source, owner, order, place });
                     }
-                } else if let Some(contact) = meet(workshop, (site, stretch), shape, &sight, supplies)
-                    && nearest.as_ref().is_none_or(|(_, other, _)| contact.distance < sight.limit || owner.depth > other.depth)
+                } else if let Some(contact) =
+                    meet(workshop, (site, stretch), shape, &sight, supplies)
+                    && nearest.as_ref().is_none_or(|(_, other, _)| {
+                        contact.distance < sight.limit || owner.depth > other.depth
+                    })
                     && let Some(source) = source(&owner)
                 {
                     sight.limit = contact.distance;
@@ -170,7 +176,8 @@ impl<'a> Search<'a> {
         stage.walk(true, &mut |site, _| {
             let stretch = stretch(&site.world);
             let is_opaque = |shape: &&Shape| {
-                !shape.form.is_card() && shape.extras.as_ref().is_none_or(|it| it.look.opacity >= 1.0)
+                !shape.form.is_card()
+                    && shape.extras.as_ref().is_none_or(|it| it.look.opacity >= 1.0)
             };
             let mut opaque = site.lists.shapes.iter().filter(is_opaque);
             is_behind = is_behind

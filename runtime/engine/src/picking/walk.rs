@@ -65,7 +65,8 @@ impl<'a> Stage<'a> {
 
     /// Visits each group that may hold part of a target, or else `all`, with the ranks that lead to it.
     pub(super) fn walk(&self, all: bool, visit: &mut dyn FnMut(&Site<'a>, &[Rank])) {
-        let mut walk = Walk { stage: self, all: all || !self.guests.is_empty(), visit, order: vec![] };
+        let mut walk =
+            Walk { stage: self, all: all || !self.guests.is_empty(), visit, order: vec![] };
         let (scope, lists) = (self.scopes.root(), self.tree.root.lists());
         walk.enter(Site { scope, lists, world: Affine3A::IDENTITY, owner: None });
         let mut orphans = self.guests.clone();
@@ -96,14 +97,16 @@ impl<'a> Walk<'a, '_> {
         }
         (self.visit)(&site, &self.order);
 
-        let inside = (!site.lists.groups.is_empty()).then(|| self.stage.scopes.inside(site.scope.id));
+        let inside =
+            (!site.lists.groups.is_empty()).then(|| self.stage.scopes.inside(site.scope.id));
         for (scope, head) in inside.into_iter().flatten() {
             let Some((_, [flats, index])) = scope.rank else { continue };
             let Some(node) = site.lists.groups.get(index as usize) else { continue };
             let own = for_groups.binary_search_by_key(&index, |(index, _)| *index).ok();
             if self.all || node.has_sources || own.is_some() || site.owner.is_some() {
                 let (world, depth) = (site.world * head.transform.affine(), site.depth());
-                let own = own.map(|at| Owner { group: Some((scope, world)), depth, ..for_groups[at].1 });
+                let own =
+                    own.map(|at| Owner { group: Some((scope, world)), depth, ..for_groups[at].1 });
                 self.order.push([flats, index, 1]);
                 self.enter(Site { scope, lists: node.lists(), world, owner: own.or(site.owner) });
                 self.order.pop();
@@ -144,8 +147,12 @@ impl<'a> Site<'a> {
         for owner in self.owners() {
             match owner.kind.subject {
                 Subject::Shape(index) => take(&owner, &shapes[index as usize], [0; 3]),
-                Subject::Flat(index) => take(&owner, &flats[index as usize], flat_rank(index as usize)),
-                Subject::Apart(ref shape, [flats, groups]) => take(&owner, shape, [flats, groups, 0]),
+                Subject::Flat(index) => {
+                    take(&owner, &flats[index as usize], flat_rank(index as usize))
+                }
+                Subject::Apart(ref shape, [flats, groups]) => {
+                    take(&owner, shape, [flats, groups, 0])
+                }
                 Subject::Home | Subject::Group(_) => {}
             }
         }

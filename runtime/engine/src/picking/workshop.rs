@@ -50,11 +50,13 @@ impl Workshop {
             return None;
         }
         match (shape.form, &shape.extras().content) {
-            (Form::Capsule { .. } | Form::Torus { .. } | Form::Path { .. } | Form::Mesh, _) => {
-                self.mesher.triangles(shape).map(|(triangles, place)| Body::Triangles(triangles, place))
-            }
+            (Form::Capsule { .. } | Form::Torus { .. } | Form::Path { .. } | Form::Mesh, _) => self
+                .mesher
+                .triangles(shape)
+                .map(|(triangles, place)| Body::Triangles(triangles, place)),
             (_, Content::Model(file, pose)) => supplies.ready(Some(file), |library, problems| {
-                let loaded = library.get::<Model>(file).reported(file, || site.path(shape), problems);
+                let loaded =
+                    library.get::<Model>(file).reported(file, || site.path(shape), problems);
                 let Some(model) = loaded.value else {
                     return loaded.trouble.map(|_| Body::Solid(Form::Cuboid { size: Vec3::ONE }));
                 };
@@ -84,7 +86,12 @@ impl Workshop {
         }
     }
 
-    fn paragraph(&mut self, site: &Site, shape: &Shape, supplies: &mut Supplies) -> Option<Arc<Paragraph>> {
+    fn paragraph(
+        &mut self,
+        site: &Site,
+        shape: &Shape,
+        supplies: &mut Supplies,
+    ) -> Option<Arc<Paragraph>> {
         supplies.ready(shape.words()?.0.font.as_ref(), |library, problems| {
             self.typesetter.set(shape, library, &|| site.path(shape), problems)
         })

@@ -84,7 +84,8 @@ impl Running for Answering {
 
     fn stop(&mut self, handler: &Handler, now: &Moment) -> Vec<Message> {
         let (phase, by, time) = (DragPhase::End, Default::default(), now.time);
-        let end = self.drag.and_then(|it| handler.call(Target::DRAG, Drag { phase, by, time, ..it }));
+        let end =
+            self.drag.and_then(|it| handler.call(Target::DRAG, Drag { phase, by, time, ..it }));
         let leave = self.hover.and_then(|_| handler.call(Target::HOVER, None::<Hit>));
         end.into_iter().chain(leave).collect()
     }

@@ -86,7 +86,9 @@ impl<State, Msg: 'static> Sim<State, Msg> {
     #[track_caller]
     fn aim<T>(&mut self, name: &str, aim: impl FnOnce(&mut Engine, Id) -> Result<T, Miss>) -> T {
         let Some(target) = the_one(name, "targets", self.offline.engine.targets()) else {
-            panic!("`{name}` matches no target: that is a widget, or a shape or a group with `on_click`, `on_hover` or `on_drag`");
+            panic!(
+                "`{name}` matches no target: that is a widget, or a shape or a group with `on_click`, `on_hover` or `on_drag`"
+            );
         };
         match aim(&mut self.offline.engine, target) {
             Ok(found) => found,

@@ -40,7 +40,11 @@ impl<State, Msg: 'static> Sim<State, Msg> {
 
 /// Of some nodes, the one whose path is, or else matches, `name`. It panics if several do.
 #[track_caller]
-pub(super) fn the_one<'a, T>(name: &str, plural: &str, nodes: impl Iterator<Item = (&'a Path, T)>) -> Option<T> {
+pub(super) fn the_one<'a, T>(
+    name: &str,
+    plural: &str,
+    nodes: impl Iterator<Item = (&'a Path, T)>,
+) -> Option<T> {
     let mut found: Vec<_> = nodes.filter(|(path, _)| path.matches(name)).collect();
     if let Some(exact) = found.iter().position(|(path, _)| path.to_string() == name) {
         return Some(found.swap_remove(exact).1);
