@@ -10,6 +10,7 @@ mod measures;
 mod model_corpus;
 mod names;
 mod picture;
+mod pointing;
 mod questions;
 mod replay;
 mod routines;
