@@ -1,54 +1,16 @@
-//! Compiles a user's WGSL with naga, and says what is wrong in terms of the user's own lines.
+//! Compiles a user's WGSL with naga, and refuses what a renderer could not run.
 
-use std::error::Error;
-use std::iter::successors;
-
-use naga::front::wgsl::{Frontend, Options, ParseError};
+use naga::front::wgsl::{Frontend, Options};
 use naga::valid::{Capabilities, ValidationFlags, Validator};
-use naga::{AddressSpace, Module, Span};
+use naga::{AddressSpace, Module};
 use sonorama_core::Unusable;
 
+use super::refusal::{Refusal, place};
 use super::source::Source;
 
 const MOST_BYTES: usize = 256 << 10;
-
-/// What naga refuses: where, with the likeliest place first, and why.
-pub(super) struct Refusal {
-    places: Vec<Span>,
-    message: String,
-}
-
-impl Refusal {
-    /// Only the places in `source` count, which the refused program starts with.
-    pub fn within(&self, source: &str) -> Unusable {
-        let mut starts = self.places.iter().filter_map(|span| Some(span.to_range()?.start));
-        let place = place(source, starts.find(|start| *start <= source.len()));
-        let words = Vec::from_iter(self.message.trim_end_matches('.').split_whitespace());
-        Unusable::new(format!("does not compile{place}: {}", words.join(" ")), "Correct the WGSL")
-    }
-
-    /// For a joined program, whose places mean nothing to the user.
-    pub fn unplaced(self) -> Unusable {
-        Refusal { places: Vec::new(), ..self }.within("")
-    }
-}
-
-impl From<ParseError> for Refusal {
-    fn from(error: ParseError) -> Refusal {
-        let labels = error.labels().map(|(_, label)| label).chain(error.notes().take(3));
-        let more = Vec::from_iter(labels.filter(|label| !error.message().contains(label)));
-        let more = if more.is_empty() { String::new() } else { format!(" ({})", more.join("; ")) };
-        let places = error.labels().map(|(span, _)| span).collect();
-        Refusal { places, message: format!("{}{more}", error.message()) }
-    }
-}
-
-/// " at line 3, column 7" for a byte of `source`, or nothing.
-pub(super) fn place(source: &str, at: Option<usize>) -> String {
-    let Some(before) = at.and_then(|at| source.get(..at)) else { return String::new() };
-    let column = before.chars().rev().take_while(|c| *c != '\n').count() + 1;
-    format!(" at line {}, column {column}", before.split('\n').count())
-}
+/// naga recurses at each operator of a chain, and at some thousands it overflows a thread's stack.
+const LONGEST_CHAIN: usize = 500;
 
 /// The tokens of a shader that is not too large.
 pub(super) fn read(text: &str) -> Result<Source<'_>, Unusable> {
@@ -56,7 +18,51 @@ pub(super) fn read(text: &str) -> Result<Source<'_>, Unusable> {
         let remedy = "Give long tables as parameters, and remove what is not used";
         return Err(Unusable::new("is longer than 256 kB", remedy));
     }
-    Ok(Source::new(text))
+    let source = Source::new(text);
+    let Some(at) = overlong_chain(&source) else { return Ok(source) };
+    let place = place(text, Some(at));
+    let cause = format!(
+        "has an expression or an `if` of over {LONGEST_CHAIN} operators and brackets{place}"
+    );
+    Err(Unusable::new(cause, "Split that into several statements, or use a `switch`"))
+}
+
+/// The byte at which some expression or `if` first passes the limit.
+fn overlong_chain(source: &Source) -> Option<usize> {
+    /// What lies between two brackets: the links of its current chain, the longest chain that is
+    /// nested in that, and the longest that has ended.
+    #[derive(Default)]
+    struct Level {
+        links: usize,
+        nested: usize,
+        longest: usize,
+    }
+    let (mut outer, mut level) = (Vec::new(), Level::default());
+    for (index, token) in source.tokens.iter().enumerate() {
+        let longest = level.longest.max(level.links + level.nested);
+        match token.text {
+            "(" | "[" | "{" => outer.push(std::mem::take(&mut level)),
+            ")" | "]" | "}" => {
+                level = outer.pop().unwrap_or_default();
+                level.nested = level.nested.max(longest);
+                level.links += 1;
+            }
+            "." | "+" | "-" | "*" | "/" | "%" | "&" | "|" | "^" | "!" | "~" | "<" | ">" | "=" => {
+                level.links += 1;
+            }
+            _ => {}
+        }
+        let ends_block = token.text == "}" && source.word(index + 1) != "else";
+        if level.links + level.nested > LONGEST_CHAIN {
+            return Some(token.at);
+        } else if ends_block || matches!(token.text, "," | ";") {
+            level = Level {
+                longest: level.longest.max(level.links + level.nested),
+                ..Level::default()
+            };
+        }
+    }
+    None
 }
 
 /// A user's source, followed by what is `given` to it. It may declare none of the names there, and
@@ -73,9 +79,7 @@ pub(super) fn compile(source: &Source, given: &str) -> Result<Module, Unusable> 
     }
     let module = parse(&format!("{}\n{given}", source.text)).map_err(|refusal| {
         // What the user has left open fails only in the text that follows.
-        let start = refusal.places.first().and_then(|span| span.to_range()).map(|span| span.start);
-        let is_beyond = start.is_some_and(|start| start > source.text.len());
-        let own = is_beyond.then(|| parse(source.text).err()).flatten();
+        let own = refusal.is_beyond(source.text).then(|| parse(source.text).err()).flatten();
         own.unwrap_or(refusal).within(source.text)
     })?;
     let globals = &module.global_variables;
@@ -88,11 +92,8 @@ pub(super) fn compile(source: &Source, given: &str) -> Result<Module, Unusable> 
         return refuse("the override ", constant.name.as_deref().unwrap_or_default(), remedy);
     }
     if let Some(entry) = module.entry_points.first() {
-        return refuse(
-            "the entry point ",
-            &entry.name,
-            "Remove it, since the renderer has its own",
-        );
+        let remedy = "Remove it, since the renderer has its own";
+        return refuse("the entry point ", &entry.name, remedy);
     }
     validate(&module).map_err(|refusal| refusal.within(source.text))?;
     Ok(module)
@@ -110,11 +111,5 @@ fn parse(text: &str) -> Result<Module, Refusal> {
 
 fn validate(module: &Module) -> Result<(), Refusal> {
     let result = Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(module);
-    result.map(drop).map_err(|error| {
-        // Both the spans and the causes run from the outside in.
-        let mut places = Vec::from_iter(error.spans().map(|(span, _)| *span));
-        places.reverse();
-        let causes = successors(Some(error.as_inner() as &dyn Error), |&cause| cause.source());
-        Refusal { places, message: causes.last().map(|it| it.to_string()).unwrap_or_default() }
-    })
+    result.map(drop).map_err(|error| Refusal::invalid(&error, module))
 }

@@ -57,7 +57,8 @@ pub(super) struct Plan<'a> {
 impl Plan<'_> {
     /// `None` if the module has no such struct.
     pub fn layout(&self) -> Result<Option<Layout>, Unusable> {
-        let mut types = self.module.types.iter();
+        let mut types =
+            self.module.types.iter().filter(|(_, it)| matches!(it.inner, TypeInner::Struct { .. }));
         let found = types.find(|(_, it)| it.name.as_deref() == Some(self.name));
         found.map(|(handle, _)| self.lay_out(handle, 0)).transpose()
     }

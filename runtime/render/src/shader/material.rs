@@ -9,6 +9,7 @@ use sonorama_shaders::MATERIAL;
 use super::check;
 use super::columns::Columns;
 use super::parameters::{Access, Parameters, Wired};
+use super::refusal::{Refusal, place};
 use super::source::Source;
 use super::spelling::{self, Spelling};
 
@@ -34,7 +35,7 @@ impl Custom {
         let source = check::read(source.trim_start_matches('\u{feff}'))?;
         let given =
             [(Parameters::VARIABLE, Parameters::STRUCT), (Columns::VARIABLE, Columns::STRUCT)];
-        let given = given.into_iter().filter(|(_, kind)| source.place_of(kind).is_some());
+        let given = given.into_iter().filter(|(_, kind)| source.has_struct(kind));
         let variables = given.clone().map(|(name, kind)| format!("var<private> {name}: {kind};"));
         let module = check::compile(&source, &(String::from_iter(variables) + MATERIAL))?;
         check_entry(&source, &module)?;
@@ -49,7 +50,7 @@ impl Custom {
                 "{code}{textures}fn prepare_material(index: u32) {{\n{preparation}{reading}}}\n"
             );
             check::verify(&spelling::join(&directives, &[MATERIAL, TRIAL].concat(), &body))?;
-            Ok::<_, check::Refusal>(body)
+            Ok::<_, Refusal>(body)
         };
         let body = attempt(Access::InPlace).or_else(|_| attempt(Access::Copied));
         Ok(Custom { body: body.map_err(|it| it.unplaced())?, parameters, columns, directives })
@@ -107,6 +108,6 @@ fn check_entry(source: &Source, module: &Module) -> Result<(), Unusable> {
     {
         return Ok(());
     }
-    let place = check::place(source.text, source.place_of(ENTRY));
+    let place = place(source.text, source.place_of(ENTRY));
     Err(Unusable::new(format!("has a `surface` of the wrong type{place}"), remedy))
 }

@@ -8,6 +8,7 @@ mod layout;
 mod material;
 mod pack;
 mod parameters;
+mod refusal;
 mod source;
 mod spelling;
 #[cfg(test)]

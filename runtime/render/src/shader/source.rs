@@ -56,6 +56,10 @@ impl<'a> Source<'a> {
         self.declarations().find(|token| token.text == name).map(|token| token.at)
     }
 
+    pub fn has_struct(&self, name: &str) -> bool {
+        self.tokens.windows(2).any(|pair| pair[0].text == "struct" && pair[1].text == name)
+    }
+
     /// Each directive, on one line.
     pub fn directives(&self) -> Vec<String> {
         let tokens = self.tokens.iter().take_while(|token| token.role == Role::Directive);

@@ -163,6 +163,13 @@ fn an_error_is_one_line_with_its_place_in_the_source_of_the_user() {
         ("fn a() -> f32 {\n  return vec2f(1.0) + vec3f(1.0); }", "line 2, column 10"),
         ("fn a() {\n  let b = 1.0 }", "line 2, column 15: expected `;`"),
         ("fn a() {\n  let b = 1.0;\n", "line 3, column 1"),
+        (
+            "fn a(x: f32, n: i32) {\n_ = x * n; }",
+            "line 2, column 5: in `a`, Multiply cannot take `f32` and `i32`",
+        ),
+        ("fn a() -> vec3f { }", "in `a`, every way out must return `vec3<f32>`"),
+        ("fn a(x: f32) {} fn b(n: u32) { a(n); }", "in `b`, argument 1 of `a` must be `f32`"),
+        ("struct Parameters { a: array<f32> }", "arrays that have a length"),
         ("enable f16;", "line 1, column 8"),
         ("\nconst a: f64 = 1.0; var<private> b: f64;", "f64"),
     ];
@@ -206,6 +213,21 @@ fn a_file_may_have_a_byte_order_mark_and_the_line_ends_of_windows() {
     assert_eq!(load(text.clone().into()).unwrap().size(), 64);
     assert_eq!(load(text.encode_utf16().flat_map(u16::to_le_bytes).collect()).unwrap().size(), 64);
     assert!(cause(load(text.replace("usual;", "usal;").into())).contains("line 3, column 60"));
+}
+
+#[test]
+fn a_chain_that_would_overflow_the_stack_is_refused_and_a_long_list_is_not() {
+    let body = |start: &str, link: &str, count: usize, end: &str| {
+        with(&format!("fn a(x: f32, b: bool) {{ {start}{}{end} }}", link.repeat(count)))
+    };
+    for (start, link, end) in [("_ = x", " + x", ";"), ("if b {}", " else if b {}", "")] {
+        assert!(body(start, link, 490, end).is_ok());
+        assert!(cause(body(start, link, 10_000, end)).contains("over 500 operators"));
+    }
+    let nested = format!(", x){}", "+x".repeat(400));
+    assert!(body(&format!("_ = {}x", "max(".repeat(50)), &nested, 50, ";").is_err());
+    assert!(body("_ = array(", "-1.0, ", 3000, ");").is_ok());
+    assert!(body("", "if x < 1.0 {} ", 3000, "").is_ok());
 }
 
 #[test]
