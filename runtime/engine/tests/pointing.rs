@@ -19,16 +19,18 @@ impl App for Diary {
     }
 }
 
+type Work = Box<dyn FnOnce() + Send>;
+
 /// Has no files, and finds that out only when its work is done by hand.
 #[derive(Clone, Default)]
-struct Slow(Arc<Mutex<Vec<Box<dyn FnOnce() + Send>>>>);
+struct Slow(Arc<Mutex<Vec<Work>>>);
 
 impl Files for Slow {
     fn read(&self, _: &Asset) -> Result<Vec<u8>, Unusable> {
         Err(Unusable::new("was not found", "Add it"))
     }
 
-    fn run(&self, work: Box<dyn FnOnce() + Send>) {
+    fn run(&self, work: Work) {
         self.0.lock().unwrap().push(work);
     }
 }
