@@ -60,7 +60,7 @@ fn view(hill: &Hill) -> Scene<Msg> {
         .camera(hill.orbit)
         .background(sky(Color::hex(0x060818), Color::hex(0x10142e)))
         .with(grid.rough(0.55).material(material(wgsl(GRID))).on_hover(Msg::Hover))
-        .with(text("Point to raise a hill. Drag to turn.", 18.0).anchor(Anchor::Bottom).at([0.0, -20.0]))
+        .with(text("Point to raise a hill. Drag to turn.", 18.0).anchor(Anchor::TopLeft).at([20.0, 16.0]))
         .with(on_frame(Msg::Frame))
 }
 
@@ -76,7 +76,7 @@ pub fn program() -> Program<Hill, Msg> {
         places,
         triangles: triangles.collect(),
         peak: Vec3::ZERO,
-        orbit: Orbit { yaw: 0.5, pitch: -0.6, ..Orbit::new([0.0, -1.5, 0.0], 25.0) },
+        orbit: Orbit { yaw: 0.5, pitch: -0.6, ..Orbit::new([0.0, -3.0, 0.0], 28.0) },
     };
     Program::new(hill, update, view).title("Hill")
 }

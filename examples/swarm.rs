@@ -82,7 +82,7 @@ pub fn program() -> Program<Swarm, Msg> {
         paints: seats.iter().map(paint).collect(),
         seats,
         spread: 3.0,
-        orbit: Orbit { pitch: -0.95, ..Orbit::new([0.0, -2.0, 0.0], 32.0) },
+        orbit: Orbit { pitch: -0.95, ..Orbit::new([0.0, -3.5, 0.0], 36.0) },
     };
     swarm.fly(0.0);
     Program::new(swarm, update, view).title("Swarm")

@@ -6,7 +6,7 @@ use sonorama::prelude::*;
 
 /// Exhibits in a row, and the metres between them.
 const ROW: usize = 7;
-const PITCH: Vec2 = vec2(2.6, 3.6);
+const PITCH: Vec2 = vec2(2.8, 3.9);
 
 /// The state.
 pub struct Gallery {
@@ -40,7 +40,7 @@ fn update(gallery: &mut Gallery, msg: Msg) {
             gallery.seconds = frame.time.seconds();
         }
         Msg::Point(exhibit) => gallery.pointed = exhibit,
-        Msg::Visit(place) => (gallery.orbit.target, gallery.orbit.distance) = (place, 4.0),
+        Msg::Visit(place) => (gallery.orbit.target, gallery.orbit.distance) = (place, 6.0),
         Msg::Dusk => gallery.is_night = !gallery.is_night,
         Msg::Expose(exposure) => gallery.exposure = exposure,
     }
@@ -54,7 +54,7 @@ fn view(gallery: &Gallery) -> Scene<Msg> {
         (group(title).at(place))
             .with(cylinder(0.9, 0.3).at([0.0, 0.15, 0.0]).paint(plinth))
             .with(group("stand").at([0.0, 0.95, 0.0]).turn(0.5).with(shape))
-            .with(label(title, 0.3).at([0.0, 0.2, 1.25]))
+            .with(label(title, 0.36).at([0.0, 0.2, 1.25]))
             .on_hover(move |hit| Msg::Point(hit.map(|_| n)))
             .on_click(move |_| Msg::Visit(place + Vec3::Y))
     };
@@ -62,11 +62,12 @@ fn view(gallery: &Gallery) -> Scene<Msg> {
     let exposure = slider("exposure", gallery.exposure, 0.25..=3.0, Msg::Expose).label("Exposure");
     let day = scene()
         .camera(gallery.orbit)
+        .lens(0.55)
         .exposure(gallery.exposure)
         .fog(260.0)
         .with(ground(600.0, 600.0).finish(Finish::Grass))
-        .with(ground(20.0, 15.5).at([0.0, 0.02, 0.0]).finish(Finish::Asphalt))
-        .with(cuboid(20.0, 2.4, 0.4).at([0.0, 1.2, -7.9]).finish(Finish::Brick))
+        .with(ground(21.0, 17.0).at([0.0, 0.02, 0.0]).finish(Finish::Asphalt))
+        .with(cuboid(21.0, 2.0, 0.4).at([0.0, 1.0, -8.6]).finish(Finish::Brick))
         .with_all(exhibits::all(gallery.seconds).into_iter().enumerate().map(exhibit))
         .with(dusk.anchor(Anchor::TopRight).at([-20.0, 20.0]))
         .with(exposure.anchor(Anchor::TopLeft).at([24.0, 16.0]))
@@ -93,7 +94,7 @@ fn night(day: Scene<Msg>, seconds: f32) -> Scene<Msg> {
 
 /// The program, for `main` and for tests.
 pub fn program() -> Program<Gallery, Msg> {
-    let orbit = Orbit { pitch: -0.66, ..Orbit::new([0.0, 0.0, 1.0], 14.5) };
+    let orbit = Orbit { pitch: -0.72, ..Orbit::new([0.0, 0.2, 0.2], 25.5) };
     let gallery = Gallery { orbit, seconds: 0.0, is_night: false, exposure: 1.0, pointed: None };
     Program::new(gallery, update, view).title("Gallery")
 }

@@ -21,9 +21,9 @@ fn grazing(cosine: f32) -> f32 {
 // What is seen in a direction, blurred by a roughness: the sky, over a dim ground.
 fn surroundings(way: vec3f, rough: f32) -> vec3f {
     let soft = ambient(way);
-    let above = 0.75 * frame.sky.mirrored * sky_light(way.y) + 0.7 * soft;
+    let above = 0.65 * frame.sky.mirrored * sky_light(way.y) + 1.25 * soft;
     let horizon = saturate(0.5 + way.y / (0.02 + 1.5 * rough * rough));
-    return mix(mix(0.8 * soft, above, horizon), 1.5 * soft, rough * rough);
+    return mix(mix((0.7 - 0.6 * way.y) * soft, above, horizon), 1.5 * soft, rough * rough);
 }
 
 // `open` is the share of the light from all around that reaches it. `smooth_normal` is from before any map.

@@ -22,5 +22,5 @@ fn a_click_on_an_exhibit_goes_to_it() {
     let mut sim = example::program().sim();
     sim.click_on("torus");
     sim.run(0.1);
-    assert!(sim.state().orbit.target.abs_diff_eq([7.8, 1.0, 1.8].into(), 1e-5));
+    assert!(sim.state().orbit.target.abs_diff_eq([8.4, 1.0, 1.95].into(), 1e-5));
 }

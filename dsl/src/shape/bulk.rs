@@ -106,7 +106,7 @@ pub fn points(positions: impl Into<Column<Vec3>>, width: f32) -> Shape {
     instances(Shape::new(Form::Point { width }), positions)
 }
 
-/// A round tube through some points, `width` metres thick.
+/// A round tube through some points, `width` metres thick, with round ends.
 pub fn path(points: impl Into<Column<Vec3>>, width: f32) -> Shape {
     let knots = Knots { positions: points.into(), ..Knots::default() };
     Shape::holding(Form::Path { width }, Content::Knots(Box::new(knots)))

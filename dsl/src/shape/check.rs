@@ -183,7 +183,9 @@ impl Knots {
             unless(least >= low.into() && most <= high.into(), attribute, need)
         };
         let (any, last) = ([-FAR, FAR], count as f32 - 1.0);
+        let is_short = !triangles.is_empty() || count <= 1 << 18;
         uneven(count, columns)
+            .or(unless(is_short, "number of points", "at most 262,144"))
             .or(unless(
                 triangles.len() <= Copies::LIMIT,
                 "number of triangles",

@@ -59,7 +59,9 @@ pub(super) fn back_to_front(pieces: Vec<Piece>, rows: &Rows, camera: &Camera) ->
 
 fn part(mut items: Vec<Item>, least: f32, rows: &Rows, eye: Vec3A, sorted: &mut Vec<Piece>) {
     let large = items.iter().enumerate().filter(|(_, it)| it.size > least);
-    let Some((at, _)) = large.max_by(|(_, a), (_, b)| a.size.total_cmp(&b.size)) else {
+    // Between two of about one size, neither the camera nor rounding decides, or they would flicker.
+    let rank = |it: &Item| ((1.0007 * it.size).to_bits() >> 15, it.piece.row.paint, it.centre.to_array().map(f32::to_bits));
+    let Some((at, _)) = large.max_by_key(|(_, it)| rank(it)) else {
         return sorted.extend(items.into_iter().map(|it| it.piece));
     };
     let parter = items.remove(at);

@@ -57,6 +57,7 @@ impl Custom {
     }
 
     /// The bytes of its uniform: a multiple of 16, from 16 to 16,384.
+    #[cfg(test)]
     pub fn size(&self) -> usize {
         self.parameters.size()
     }

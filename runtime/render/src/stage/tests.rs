@@ -1,6 +1,6 @@
 use sonorama_dsl::*;
 
-use super::*;
+use super::{Row, *};
 
 /// All that a picture at `time` would draw.
 pub(super) fn pieces(stage: &Stage, time: Time) -> Vec<Piece> {

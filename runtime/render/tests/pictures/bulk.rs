@@ -74,13 +74,13 @@ fn a_mesh_is_seen_from_both_sides_and_is_sent_again_only_when_it_changes() {
 #[test]
 fn capsules_tori_paths_and_points_cover_what_their_sizes_say() {
     let upright = Quat::from_rotation_x(PI / 2.0);
-    let ends = [vec3(-1.5, 0.0, 0.0), vec3(1.5, 0.0, 0.0)];
+    let ends = [-Vec3::X, Vec3::X];
     let ring = Vec::from_iter((0..8).map(|n| Quat::from_rotation_z(n as f32 * PI / 4.0) * Vec3::X * 1.5));
     for (shape, wanted) in [
         (capsule(0.5, 3.0), 2.0 + PI / 4.0),
         (torus(1.2, 0.3).turn(upright), 2.0 * PI * 1.2 * 0.6),
-        (path(ends, 0.5), 1.5),
-        (path(ends, 0.5).scales([1.0, 3.0]), 3.0),
+        (path(ends, 0.5), 1.0 + PI / 16.0),
+        (path(ends, 0.5).scales([1.0, 3.0]), 2.0 + PI * 5.0 / 16.0),
         (path(ring, 0.3).smooth().closed(), 2.0 * PI * 1.5 * 0.3),
         (points(ends, 0.6).turn(0.3).scales([1.0, 0.5]), PI * 0.09 * 1.25),
     ] {
@@ -88,7 +88,7 @@ fn capsules_tori_paths_and_points_cover_what_their_sizes_say() {
         assert!((found / wanted - 1.0).abs() < 0.04, "{found} is not {wanted} for {shape:?}");
     }
     let blended = Picture::of(elevation().with(path(ends, 0.5).paints([RED, BLUE]).unlit()));
-    assert!(blended.point(-1.4, 0.0)[0] > 240 && blended.point(1.4, 0.0)[2] > 240);
+    assert!(blended.point(-1.1, 0.0)[0] > 240 && blended.point(1.1, 0.0)[2] > 240);
 }
 
 #[test]

@@ -14,7 +14,7 @@ const BLUE_OVER_RED: [u8; 3] = [64, 0, 128];
 
 #[track_caller]
 fn assert_seen(eye: [f32; 3], at: [f32; 3], shapes: [Shape; 2], wanted: [u8; 3]) {
-    let view = || scene().background(Color::BLACK).eye(eye).look_at(at);
+    let view = || scene().background(Color::BLACK).eye(eye).look_at(at).lens(0.1);
     let picture = Picture::of(view().with_all(shapes.clone()));
     assert_near(picture.point(0.0, 0.0), wanted, 1);
     assert_eq!(picture.gap(&Picture::of(view().with_all(shapes.into_iter().rev()))), 0);

@@ -78,9 +78,8 @@ fn a_finish_is_a_pattern_in_metres_that_moves_with_its_shape_and_evens_out_far_o
     assert!(a == c && a[0].abs_diff(b[0]) > 50);
     for finish in [Grass, Asphalt, Brick, Wood, Checker] {
         let seen = |metres: f32, at: Vec3| {
-            let lens = 2.0 * (metres / 1000.0).atan();
             let wall = cuboid(9e3, 9e3, 1.0).finish(finish).at(at);
-            Picture::of(elevation().eye(at + 500.0 * Vec3::Z).lens(lens).with(wall))
+            Picture::of(elevation().eye(at + 500.0 * Vec3::Z).orthographic(metres).with(wall))
         };
         let spread = |picture: &Picture| {
             let greens = || picture.points().map(|(.., pixel)| pixel[1]);
