@@ -24,6 +24,9 @@ programs! {
 /// What a user's material is given, and what it gives back.
 pub const MATERIAL: &str = include_str!("material.wgsl");
 
+/// Draws flat shapes: boxes, glyphs and triangles, with smooth edges.
+pub const HUD: &str = include_str!("hud.wgsl");
+
 #[cfg(test)]
 mod tests {
     use naga::valid::{Capabilities, ValidationFlags, Validator};

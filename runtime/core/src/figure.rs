@@ -50,12 +50,8 @@ pub fn flat_contains(shape: &Shape, paragraph: Option<&Paragraph>, point: Vec2) 
             before.map(|(_, winding)| winding).sum::<i32>() != 0
         }
         Form::Stroke { .. } => steps(&flat_line(shape), is_closed(shape)).any(|[from, to]| {
-            let (step, offset) = ((to.at - from.at).xy(), point - from.at.xy());
-            let along = offset.dot(step) / step.length_squared().max(f32::MIN_POSITIVE);
-            // Where the width changes fast, the nearest point is not the one that reaches furthest.
-            [0.0, along.clamp(0.0, 1.0), 1.0].into_iter().any(|share| {
-                offset.distance(step * share) < radius(shape) * from.scale.lerp(to.scale, share)
-            })
+            let radii = [from, to].map(|station| radius(shape) * station.scale);
+            is_swept(point - from.at.xy(), (to.at - from.at).xy(), radii)
         }),
         _ => {
             let [low, high] = flat_box(shape, paragraph);
@@ -87,6 +83,17 @@ pub fn flat_middle(shape: &Shape, paragraph: Option<&Paragraph>) -> Vec2 {
         roomiest(late.iter().chain(early).map(middle))
     };
     best.unwrap_or(low.midpoint(high))
+}
+
+/// Whether a disc passes over a point as it goes from zero to `step`, and from one radius to another.
+fn is_swept(point: Vec2, step: Vec2, [first, last]: [f32; 2]) -> bool {
+    let (way, length) = step.normalize_and_length();
+    let taper = (last - first) / length;
+    // The disc that reaches furthest is the nearest one only if there is no taper. With a taper
+    // past 1 there is no such number, and it is one of the ends.
+    let along = way.dot(point) + way.perp_dot(point).abs() * taper / (1.0 - taper * taper).sqrt();
+    let shares = [0.0, (along / length).clamp(0.0, 1.0), 1.0];
+    shares.into_iter().any(|share| point.distance(step * share) < first.lerp(last, share))
 }
 
 /// The first of the points that have the most room round them.
@@ -191,6 +198,9 @@ mod tests {
         assert_eq!(hits(&bend, probes), [true, false, false, false]);
         assert_eq!(hits(&bend.clone().scales([1.0, 2.0, 1.0]), probes), [true, true, true, false]);
         assert_eq!(hits(&bend.closed(), probes), [true, false, false, true]);
+        // Its sides leave its tip at 30° to its line.
+        let cone = stroke(points([[0.0, 0.0], [20.0, 0.0]]), 20.0).scales([0.0, 1.0]);
+        assert_eq!(hits(&cone, [[10.0, 5.7], [10.0, -5.8]]), [true, false]);
         assert_eq!(hits(&stroke([Vec2::ONE], 4.0), [[2.9, 1.0], [3.1, 1.0]]), [true, false]);
     }
 

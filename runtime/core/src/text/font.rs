@@ -23,6 +23,8 @@ pub struct Font {
     pub(super) leading: f32,
     /// Ems from the top of a line to its baseline.
     pub(super) baseline: f32,
+    /// If not, its glyphs are pictures.
+    pub(super) has_outlines: bool,
     reach: f32,
 }
 
@@ -43,8 +45,8 @@ impl Font {
         let face = FontRef::from_index(&bytes, 0).ok()?;
         let location = face.axes().location([("wght", f32::from(WEIGHT.0))]);
         let metrics = face.metrics(Size::unscaled(), &location);
-        let can_draw =
-            face.outline_glyphs().format().is_some() || !face.bitmap_strikes().is_empty();
+        let has_outlines = face.outline_glyphs().format().is_some();
+        let can_draw = has_outlines || !face.bitmap_strikes().is_empty();
         if metrics.units_per_em < 16 || !can_draw || !face.charmap().has_map() {
             return None;
         }
@@ -54,7 +56,7 @@ impl Font {
         let sides = metrics.bounds.iter().flat_map(|it| [it.x_min, it.y_min, it.x_max, it.y_max]);
         let reach = sides.map(|side| ems(side.abs())).fold(2.0, f32::max).min(Font::REACH);
         let id = COUNT.fetch_add(1, Ordering::Relaxed);
-        Some(Font { bytes, id, location, leading, baseline, reach })
+        Some(Font { bytes, id, location, leading, baseline, has_outlines, reach })
     }
 
     /// A number that no other font has, nor another version of this one.

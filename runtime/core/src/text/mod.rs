@@ -45,7 +45,7 @@ pub struct Paragraph {
     pub size: Vec2,
     /// Line by line.
     pub glyphs: Vec<Glyph>,
-    /// The one that it is set in, then the built-in one.
+    /// The one that it is set in, then the one that it borrows from.
     fonts: [Arc<Font>; 2],
     flaw: Option<Flaw>,
     card: OnceLock<Arc<Card>>,

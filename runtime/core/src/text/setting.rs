@@ -22,19 +22,23 @@ const LONGEST_WORD: usize = 500;
 /// The spaces from one tab stop to the next.
 const TAB: u16 = 8;
 /// The names of a case's fonts, since two files may give the same name.
-const FAMILIES: [&str; 2] = ["own", "built-in"];
+const FAMILIES: [&str; 2] = ["first", "second"];
 
 /// A font, with the built-in one behind it and no other, so that no machine's own fonts count.
 pub(super) struct Case {
     system: FontSystem,
     fonts: [Arc<Font>; 2],
-    own: ID,
+    first: ID,
     style: AttrsList,
 }
 
 impl Case {
     pub fn new(font: &Arc<Font>) -> Case {
-        let fonts = [font, Font::built_in()].map(Arc::clone);
+        let mut fonts = [font, Font::built_in()].map(Arc::clone);
+        // A font of pictures has spaces and digits as wide as its emoji, so it goes behind.
+        if !font.has_outlines {
+            fonts.reverse();
+        }
         let mut faces = Database::new();
         let mut add = |index: usize| {
             faces.push_face_info(FaceInfo {
@@ -49,19 +53,20 @@ impl Case {
                 monospaced: false,
             })
         };
-        let own = add(0);
+        let first = add(0);
         let mut features = FontFeatures::new();
         // Digits of one width keep a changing score still.
         features.enable(FeatureTag::new(b"tnum"));
-        if Arc::ptr_eq(font, Font::built_in()) {
+        if Arc::ptr_eq(&fonts[0], Font::built_in()) {
             // With these Inter would show "0x10" as "0×10".
             features.disable(FeatureTag::CONTEXTUAL_ALTERNATES);
-        } else {
+        }
+        if !Arc::ptr_eq(font, Font::built_in()) {
             add(1);
         }
         let style = Attrs::new().family(Family::Name(FAMILIES[0])).font_features(features);
         let system = FontSystem::new_with_locale_and_db("en-US".to_owned(), faces);
-        Case { system, fonts, own, style: AttrsList::new(&style.weight(WEIGHT)) }
+        Case { system, fonts, first, style: AttrsList::new(&style.weight(WEIGHT)) }
     }
 
     /// Sets a text in lines of at most `wrap` ems.
@@ -70,7 +75,6 @@ impl Case {
         if let Ok(lines) = catch_unwind(AssertUnwindSafe(|| self.lines(text, wrap))) {
             return self.stack(&lines, align);
         }
-        *self = Case::new(&self.fonts[0]);
         let mut spare = Case::new(Font::built_in());
         let lines = catch_unwind(AssertUnwindSafe(|| spare.lines(text, wrap))).unwrap_or_default();
         Paragraph { flaw: Some(Flaw::DamagedFont), ..spare.stack(&lines, align) }
@@ -99,7 +103,7 @@ impl Case {
             glyphs.extend(line.glyphs.iter().map(|it| Glyph {
                 at: start + vec2(it.x + it.x_offset, it.y - it.y_offset),
                 id: it.glyph_id,
-                is_borrowed: it.font_id != self.own,
+                is_borrowed: it.font_id != self.first,
             }));
         }
         Paragraph {

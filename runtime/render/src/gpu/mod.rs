@@ -8,6 +8,7 @@ mod device;
 mod error;
 mod eye;
 mod frame;
+mod hud;
 mod instances;
 mod meshes;
 mod offscreen;
