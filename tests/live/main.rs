@@ -52,6 +52,7 @@ fn main() -> Result<(), sonorama::Error> {
         window_values::a_size_on_the_command_line_overrides_only_the_first_scenes,
         window_values::full_screen_fills_the_monitor_and_a_new_size_waits_for_its_end,
         window_values::the_cursor_has_the_look_that_the_scene_gives_it,
+        window_values::a_pointer_outside_the_window_is_followed_only_in_a_drag,
         window_values::a_locked_pointer_looks_past_the_edge_and_is_let_go_with_the_focus,
         window_values::a_lock_that_is_refused_is_tried_again,
         window_values::a_cap_makes_frames_fewer_and_is_lifted_at_once,

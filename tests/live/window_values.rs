@@ -169,8 +169,17 @@ pub fn the_cursor_has_the_look_that_the_scene_gives_it() {
     show.press('x');
     wait_for("a cross", || (neighbour.cursor() != arrow).then_some(()));
     assert!(!neighbour.is_cursor_hidden());
+}
+
+pub fn a_pointer_outside_the_window_is_followed_only_in_a_drag() {
+    // The focus has come while the pointer was in the middle of the screen.
+    let show = Show::start();
+    assert_eq!(show.look("mousemove 30 40 mousemove 35 42"), vec2(5.0, 2.0));
+    assert_eq!(show.looked(), vec2(5.0, 2.0));
     show.act("mousemove 900 700");
     show.wait_for_lines("pointer left", 1);
+    show.act("mousemove 30 40 mousedown 1 mousemove 500 400");
+    show.wait_for_lines("pointer 500,400", 1);
 }
 
 pub fn a_locked_pointer_looks_past_the_edge_and_is_let_go_with_the_focus() {

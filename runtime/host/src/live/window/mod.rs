@@ -92,7 +92,9 @@ impl Windowed {
         let window = Arc::new(events.create_window(attributes).map_err(no_window)?);
         let screen = pollster::block_on(Screen::new(window.clone())).map_err(Error::new)?;
         self.follow_monitor(&window);
-        self.front.begin(input::viewport(&window));
+        let viewport = input::viewport(&window);
+        self.pointer.bounds = viewport.size;
+        self.front.begin(viewport);
         self.open = Some((screen, window));
         Ok(())
     }
@@ -113,9 +115,15 @@ impl Windowed {
         Ok(())
     }
 
-    fn resized(&self, window: &Window) {
-        self.front.input(Event::Resize(input::viewport(window)));
+    fn resized(&mut self, window: &Window) {
+        let viewport = input::viewport(window);
+        self.pointer.bounds = viewport.size;
+        self.front.input(Event::Resize(viewport));
         self.redraw();
+    }
+
+    fn window(&self) -> Option<Arc<Window>> {
+        self.open.as_ref().map(|(_, window)| window.clone())
     }
 
     fn redraw(&self) {
@@ -149,7 +157,7 @@ impl ApplicationHandler<Note> for Windowed {
     }
 
     fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        let Some(window) = self.open.as_ref().map(|(_, window)| window.clone()) else { return };
+        let Some(window) = self.window() else { return };
         match event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => events.exit(),
             WindowEvent::RedrawRequested => {
@@ -177,12 +185,12 @@ impl ApplicationHandler<Note> for Windowed {
     }
 
     fn about_to_wait(&mut self, events: &ActiveEventLoop) {
-        let Some((_, window)) = &self.open else { return };
-        let wanted = &self.front.window;
-        if self.dress.follow(window, wanted) {
-            self.resized(window);
+        let Some(window) = self.window() else { return };
+        if self.dress.follow(&window, &self.front.window) {
+            self.resized(&window);
         }
-        let refused = !self.pointer.follow(window, wanted.cursor, self.front.is_over_a_target);
+        let Front { window: wanted, is_over_a_target, .. } = &self.front;
+        let refused = !self.pointer.follow(&window, wanted.cursor, *is_over_a_target);
         let lock_again = refused.then(|| Instant::now() + RETRY);
         if self.retry.take_if(|retry| *retry <= Instant::now()).is_some() {
             self.redraw();

@@ -10,6 +10,10 @@ pub(super) struct Pointer {
     /// Whether the scene wants it locked.
     locked: bool,
     focused: bool,
+    /// How many buttons are held.
+    buttons: u8,
+    /// The window's, in logical pixels.
+    pub bounds: Vec2,
     /// How it is held, while it is.
     grab: Option<CursorGrabMode>,
     /// The motion that is about to be reported a second time.
@@ -27,7 +31,7 @@ impl Pointer {
         self.locked = cursor == Cursor::Locked;
         let to_grab = self.locked && self.focused;
         if to_grab && self.grab.is_none() && grab(window).is_some() {
-            put(window, Some(super::input::viewport(window).size / 2.0));
+            put(window, Some(self.bounds / 2.0));
             // Again, since on macOS moving the pointer lets go of it.
             (self.grab, self.echo) = (grab(window), None);
         } else if !to_grab && self.grab.take().is_some() {
@@ -52,9 +56,18 @@ impl Pointer {
     pub fn admits(&mut self, event: &Event) -> bool {
         match *event {
             Event::PointerMove(_) | Event::PointerLeave if self.locked => return false,
+            // With the focus, X11 tells of a pointer that is far outside, as if it had come in.
+            Event::PointerMove(to)
+                if self.buttons == 0 && to != to.min(self.bounds).max(Vec2::ZERO) =>
+            {
+                return false;
+            }
             Event::PointerMove(to) => self.place = Some(to),
+            Event::PointerDown(_) => self.buttons = self.buttons.saturating_add(1),
+            Event::PointerUp(_) => self.buttons = self.buttons.saturating_sub(1),
             Event::PointerLeave => self.place = None,
-            Event::Focus(focused) => self.focused = focused,
+            Event::Focus(true) => self.focused = true,
+            Event::Focus(false) => (self.focused, self.buttons) = (false, 0),
             _ => {}
         }
         true
