@@ -58,6 +58,7 @@ fn main() -> Result<(), sonorama::Error> {
         window_values::a_cap_makes_frames_fewer_and_is_lifted_at_once,
         window_values::paused_drawing_keeps_the_last_picture_while_time_goes_on,
         window_values::dropped_files_arrive_as_assets,
+        windows::a_click_at_scale_2_is_in_logical_pixels_and_hits_a_centred_shape,
         windows::a_key_in_the_race_is_seen_and_heard,
         windows::input_reaches_the_program_in_logical_pixels,
         windows::a_window_that_shrinks_away_comes_back_the_same_with_unbroken_sound,

@@ -22,6 +22,7 @@ pub fn run(name: &str) -> Result<(), sonorama::Error> {
         "streamer" => streamer().main(),
         "echo" => echo().run(),
         "puppet" => crate::puppet::program().main(),
+        "target" => target().run(),
         "ticks" => ticks(|_| {}).sound_only().run(),
         "panics" => ticks(|tick| assert!(tick.index < 3, "the update broke")).run(),
         "assets" => {
@@ -126,6 +127,17 @@ fn echo() -> Program<bool, Input> {
             .with(done.then(quit))
     };
     Program::new(false, update, view).title("Echo").size(200, 150)
+}
+
+/// A small shape in the middle of the window. It prints where each click is, and each that hits.
+fn target() -> Program<(), String> {
+    let view = |(): &()| {
+        scene()
+            .with(sphere(0.1).named("ball").at([0.0, 0.0, -5.0]).on_click(|_| "hit".to_owned()))
+            .with(on_pointer_down(|click| format!("click {},{}", click.at.x, click.at.y)))
+            .with(on_resize(|viewport| format!("{} at {}", viewport.size, viewport.scale)))
+    };
+    Program::new((), |(), line| println!("{line}"), view).title("Target").size(800, 600)
 }
 
 /// Prints the ticks of a 100 ms metro for a second.

@@ -77,6 +77,27 @@ pub fn input_reaches_the_program_in_logical_pixels() {
     assert!(echo.wait().success());
 }
 
+pub fn a_click_at_scale_2_is_in_logical_pixels_and_hits_a_centred_shape() {
+    let desktop = Desktop::start();
+    let target = Running::start(desktop.host(program("target").env("WINIT_X11_SCALE_FACTOR", "2")));
+    let (window, neighbour) = (desktop.focus("Target"), desktop.neighbour());
+    let said = |text: &str| wait_for(text, || target.stdout().contains(text).then_some(()));
+    said("[800, 600] at 2\n");
+    // This is where the shape would be, were physical pixels taken for logical ones.
+    desktop.act(&format!("mousemove --window {window} 400 300 click 1"));
+    said("click 200,150\n");
+    let plain = neighbour.cursor();
+
+    desktop.act(&format!("mousemove --window {window} 800 600"));
+    let hand = wait_for("a hand", || Some(neighbour.cursor()).filter(|cursor| *cursor != plain));
+    assert!(!target.stdout().contains("hit"));
+    desktop.act("click 1");
+    said("click 400,300\n");
+    said("hit\n");
+    desktop.act(&format!("mousemove --window {window} 400 300"));
+    wait_for("an arrow", || (neighbour.cursor() != hand).then_some(()));
+}
+
 pub fn a_window_that_shrinks_away_comes_back_the_same_with_unbroken_sound() {
     let (desktop, folder) = (Desktop::start(), tempfile::tempdir().unwrap());
     let speakers = Speakers::<2>::start(folder.path());
