@@ -59,6 +59,9 @@ pub const MATERIAL: &str = joined!("material");
 /// A compute shader that writes words at scattered places in a buffer.
 pub const SCATTER: &str = joined!("scatter");
 
+/// Draws flat shapes: boxes, glyphs and triangles, with smooth edges.
+pub const HUD: &str = include_str!("hud.wgsl");
+
 #[cfg(test)]
 mod tests {
     use naga::valid::{Capabilities, ValidationFlags, Validator};
