@@ -63,7 +63,17 @@ impl Game {
     fn new(phase: Phase) -> Game {
         let bricks = (0..60).map(|n| (n % 10, n / 10)).collect();
         let (ball, velocity, knocks) = (vec2(400.0, 540.0), Vec2::ZERO, Cues::new("knock", 1.0));
-        Game { phase, score: 0, lives: 3, ball, velocity, bat: 400.0, bricks, paused: false, knocks }
+        Game {
+            phase,
+            score: 0,
+            lives: 3,
+            ball,
+            velocity,
+            bat: 400.0,
+            bricks,
+            paused: false,
+            knocks,
+        }
     }
 
     fn fly(&mut self, now: Time, dt: f32) {
@@ -71,7 +81,9 @@ impl Game {
         let (ball, speed) = (self.ball, self.velocity.length());
         let gap = |at: Vec2, size: Vec2| (ball - at).abs() - size / 2.0 - BALL;
         let held = ball.clamp(vec2(BALL, TOP + BALL), vec2(FIELD.x - BALL, f32::MAX));
-        if let Some(n) = self.bricks.iter().position(|it| gap(brick_at(*it), BRICK).max_element() < 0.0) {
+        if let Some(n) =
+            self.bricks.iter().position(|it| gap(brick_at(*it), BRICK).max_element() < 0.0)
+        {
             let brick @ (_, row) = self.bricks.remove(n);
             let axis = gap(brick_at(brick), BRICK).max_position();
             self.velocity[axis] = self.velocity[axis].copysign((ball - brick_at(brick))[axis]);
@@ -101,7 +113,9 @@ fn update(game: &mut Game, msg: Msg) {
         (Msg::Go | Msg::Pause, _) if game.paused => game.paused = false,
         (Msg::Pause, phase) => game.paused = matches!(phase, Phase::Serving | Phase::Playing),
         (Msg::Go, Phase::Title | Phase::Over) => *game = Game::new(Phase::Serving),
-        (Msg::Go, Phase::Serving) => (game.phase, game.velocity) = (Phase::Playing, vec2(150.0, -340.0)),
+        (Msg::Go, Phase::Serving) => {
+            (game.phase, game.velocity) = (Phase::Playing, vec2(150.0, -340.0))
+        }
         (Msg::Go, Phase::Playing) => {}
         (Msg::Aim(pointer), _) => game.bat = pointer.x,
         (Msg::Frame(frame), _) => {
@@ -123,11 +137,16 @@ fn update(game: &mut Game, msg: Msg) {
 fn view(game: &Game) -> Scene<Msg> {
     let brick = |&at @ (column, row): &(u32, u32)| {
         let paint = Color::oklch(0.72, 0.17, 0.35 + 0.85 * row as f32);
-        rect(BRICK.x, BRICK.y).round(5.0).at(brick_at(at)).paint(paint).named(("brick", column, row))
+        rect(BRICK.x, BRICK.y)
+            .round(5.0)
+            .at(brick_at(at))
+            .paint(paint)
+            .named(("brick", column, row))
     };
     let knock = |cue: &Cue<(Vec2, f32)>| {
         let (at, pitch) = cue.item;
-        sound(cue.name(), 0.25 * triangle(note(f64::from(pitch))) * decay(0.35).attack(0.004)).at(at)
+        sound(cue.name(), 0.25 * triangle(note(f64::from(pitch))) * decay(0.35).attack(0.004))
+            .at(at)
     };
     let is_on = matches!(game.phase, Phase::Serving | Phase::Playing);
     let play = (group("play").fade(0.25).paused(game.paused))
@@ -138,7 +157,8 @@ fn view(game: &Game) -> Scene<Msg> {
         .with(is_on.then(|| on_frame(Msg::Frame)))
         .with(is_on.then(|| on_pointer_move(Msg::Aim)));
     let hearts = "♥".repeat(game.lives as usize);
-    let hint = text("Click or press Space to serve", 18.0).at([400.0, 420.0]).opacity(0.6).named("hint");
+    let hint =
+        text("Click or press Space to serve", 18.0).at([400.0, 420.0]).opacity(0.6).named("hint");
     scene()
         .canvas(FIELD.x, FIELD.y)
         .background(INK)
@@ -148,7 +168,9 @@ fn view(game: &Game) -> Scene<Msg> {
         .with((game.phase == Phase::Serving).then_some(hint))
         .with(play)
         .with(match game.phase {
-            Phase::Title => Some(card("Breakout", "The pointer or ← → move the bat. P pauses.", "Play")),
+            Phase::Title => {
+                Some(card("Breakout", "The pointer or ← → move the bat. P pauses.", "Play"))
+            }
             Phase::Over => {
                 let title = if game.lives > 0 { "You won" } else { "Game over" };
                 Some(card(title, &format!("You scored {}.", game.score), "Play again"))

@@ -60,7 +60,11 @@ fn view(hill: &Hill) -> Scene<Msg> {
         .camera(hill.orbit)
         .background(sky(Color::hex(0x060818), Color::hex(0x10142e)))
         .with(grid.rough(0.55).material(material(wgsl(GRID))).on_hover(Msg::Hover))
-        .with(text("Point to raise a hill. Drag to turn.", 18.0).anchor(Anchor::TopLeft).at([20.0, 16.0]))
+        .with(
+            text("Point to raise a hill. Drag to turn.", 18.0)
+                .anchor(Anchor::TopLeft)
+                .at([20.0, 16.0]),
+        )
         .with(on_frame(Msg::Frame))
 }
 
@@ -70,7 +74,8 @@ pub fn program() -> Program<Hill, Msg> {
     let places: Column<Vec3> =
         (0..POINTS * POINTS).map(|n| vec3(metres(n % POINTS), 0.0, metres(n / POINTS))).collect();
     let corners = (0..POINTS * (POINTS - 1)).filter(|n| n % POINTS < POINTS - 1);
-    let triangles = corners.flat_map(|n| [[n, n + POINTS, n + 1], [n + 1, n + POINTS, n + POINTS + 1]]);
+    let triangles =
+        corners.flat_map(|n| [[n, n + POINTS, n + 1], [n + 1, n + POINTS, n + POINTS + 1]]);
     let hill = Hill {
         paints: vec![Color::BLACK; places.len()].into(),
         places,

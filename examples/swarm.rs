@@ -75,7 +75,8 @@ pub fn program() -> Program<Swarm, Msg> {
         (rng.range(0.0..TAU), way * (0.15 + rng.unit().powi(3)))
     };
     let seats = Vec::from_iter((0..COUNT).map(&mut seat));
-    let paint = |(start, seat): &(f32, Vec3)| Color::oklch(0.88 - 0.3 * seat.length(), 0.16, *start);
+    let paint =
+        |(start, seat): &(f32, Vec3)| Color::oklch(0.88 - 0.3 * seat.length(), 0.16, *start);
     let mut swarm = Swarm {
         places: vec![Vec3::ZERO; COUNT].into(),
         turns: vec![Quat::IDENTITY; COUNT].into(),

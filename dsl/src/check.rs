@@ -1,6 +1,6 @@
 //! What makes a value good, and how a node with a bad one is mended.
 
-use glam::{Quat, Vec3};
+use glam::{Quat, Vec3, Vec3A};
 
 use crate::Color;
 
@@ -44,7 +44,7 @@ impl<T> Rule<T> {
 macro_rules! checks {
     ($node:ty { $($($field:ident).+ as $attribute:literal: $rule:expr,)* } $($($other:ident),+: $fault:expr)?) => {
         impl $crate::check::Checked for $node {
-            #[inline]
+            #[inline(always)]
             fn fault(&self) -> Option<$crate::check::Fault> {
                 $(if let Some(fault) = $rule.fault($attribute, &self.$($field).+) {
                     return Some(fault);
@@ -71,13 +71,18 @@ pub(crate) use checks;
 /// Whether each component is a number within [`FAR`].
 #[inline]
 pub fn near(vector: &Vec3) -> bool {
-    vector.abs().cmple(Vec3::splat(FAR)).all()
+    Vec3A::from(*vector).abs().cmple(Vec3A::splat(FAR)).all()
 }
 
 #[inline]
 pub(crate) fn shows(color: &Color) -> bool {
-    let channels = color.channels();
-    (channels.cmpge(Vec3::ZERO) & channels.cmple(Vec3::ONE)).all()
+    up_to(color.channels(), 1.0)
+}
+
+#[inline]
+fn up_to(vector: Vec3, most: f32) -> bool {
+    let vector = Vec3A::from(vector);
+    (vector.cmpge(Vec3A::ZERO) & vector.cmple(Vec3A::splat(most))).all()
 }
 
 pub(crate) fn lasts(seconds: &f64) -> bool {
@@ -87,7 +92,7 @@ pub(crate) fn lasts(seconds: &f64) -> bool {
 pub(crate) const VECTOR: Rule<Vec3> = Rule { holds: near, need: "numbers within ±1e9, not NaN" };
 
 pub(crate) const SIZE: Rule<Vec3> = Rule {
-    holds: |size| (size.cmpge(Vec3::ZERO) & size.cmple(Vec3::splat(FAR))).all(),
+    holds: |size| up_to(*size, FAR),
     need: "0 to 1e9 metres, not NaN",
 };
 

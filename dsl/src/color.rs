@@ -3,7 +3,7 @@
 use std::fmt;
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Mat3, Vec3, vec3};
+use glam::{Mat3, Vec3, Vec3A, vec3};
 use serde::{Deserialize, Serialize};
 
 /// A colour in sRGB, each channel from 0 to 1.
@@ -72,7 +72,9 @@ impl Color {
     /// The three channels as bytes.
     #[inline]
     pub fn bytes(self) -> [u8; 3] {
-        [self.r, self.g, self.b].map(|channel| (channel * 255.0 + 0.5) as u8)
+        // Adding 2²³ leaves the nearest whole number in the low bits, far faster than a cast does.
+        let scaled = Vec3A::from(self.channels()).clamp(Vec3A::ZERO, Vec3A::ONE) * 255.0 + 0.001;
+        (scaled + 8_388_608.0).to_array().map(|sum| sum.to_bits() as u8)
     }
 
     #[inline]

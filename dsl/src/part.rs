@@ -14,6 +14,14 @@ pub trait Part<Msg> {
     #[doc(hidden)]
     fn add_to(self, node: &mut Node);
 
+    #[doc(hidden)]
+    fn add_all(parts: impl Iterator<Item = Self>, node: &mut Node)
+    where
+        Self: Sized,
+    {
+        parts.for_each(|part| part.add_to(node));
+    }
+
     /// Makes room for `count` more like it, where they come in thousands.
     #[doc(hidden)]
     fn reserve(_node: &mut Node, _count: usize) {}
@@ -22,10 +30,21 @@ pub trait Part<Msg> {
 impl<Msg> Part<Msg> for Shape {
     #[inline]
     fn add_to(self, node: &mut Node) {
-        if self.extras.is_none() && self.form.is_solid() {
+        if self.is_plain() {
             node.open().shapes.push(self)
         } else {
             add_rare(self, node)
+        }
+    }
+
+    /// Builds each where it will lie, and moves the few that belong elsewhere afterwards.
+    #[inline]
+    fn add_all(shapes: impl Iterator<Item = Shape>, node: &mut Node) {
+        let (list, mut are_plain) = (&mut node.open().shapes, true);
+        let start = list.len();
+        list.extend(shapes.inspect(|shape| are_plain &= shape.is_plain()));
+        if !are_plain {
+            list.split_off(start).into_iter().for_each(|shape| Part::<Msg>::add_to(shape, node));
         }
     }
 
@@ -125,7 +144,7 @@ macro_rules! holding {
             // With some to spare, so that one more part does not move thousands.
             let count = parts.size_hint().0;
             P::reserve(&mut self.$($field).+, count + count / 16);
-            parts.for_each(|part| part.add_to(&mut self.$($field).+));
+            P::add_all(parts, &mut self.$($field).+);
             self
         }
 

@@ -1,10 +1,13 @@
 //! Where a node is, in the group that holds it.
 
-use glam::{Affine3A, Quat, Vec2, Vec3, Vec3Swizzles, vec3};
+use glam::{Affine3A, BVec3A, Quat, Vec2, Vec3, Vec3A, Vec3Swizzles, Vec4, Vec4Swizzles, vec3};
 use serde::{Deserialize, Serialize};
 
 use crate::Blend;
 use crate::text::Line;
+
+const X: BVec3A = BVec3A::new(true, false, false);
+const Y: BVec3A = BVec3A::new(false, true, false);
 
 /// A scale, then a turn, then a move.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -25,7 +28,15 @@ impl Transform {
     /// The matrix from the node's space to its group's.
     #[inline]
     pub fn affine(&self) -> Affine3A {
-        Affine3A::from_scale_rotation_translation(self.scale, self.turn.normalize(), self.at)
+        // glam's own takes a unit quaternion, and works one number at a time.
+        let turn = Vec4::from(self.turn);
+        let (v, w) = (Vec3A::from_vec4(turn), Vec3A::from_vec4(turn.wwww()));
+        let twice = Vec3A::from_vec4(turn * 2.0 / turn.dot_into_vec(turn));
+        let (squares, across, round) = (v * twice, v * twice.yzx(), (w * twice).zxy());
+        let (level, more, less) = (1.0 - squares.yzx() - squares.zxy(), (across + round).zxy(), across - round);
+        let pick = |x, y, z| Vec3A::select(X, x, Vec3A::select(Y, y, z));
+        let axes = [pick(level, more, less), pick(less, level, more), pick(more, less, level)];
+        Affine3A::from_cols(axes[0] * self.scale.x, axes[1] * self.scale.y, axes[2] * self.scale.z, self.at.into())
     }
 
     pub(crate) fn describe(&self, is_flat: bool, line: &mut Line) {
@@ -72,7 +83,7 @@ macro_rules! places {
 }
 
 places! {
-    Vec3, glam::Vec3A, [f32; 3], (f32, f32, f32): false, |metres| metres;
+    Vec3, Vec3A, [f32; 3], (f32, f32, f32): false, |metres| metres;
     Vec2, [f32; 2], (f32, f32): true, |pixels: Vec2| vec3(pixels.x, 0.0, pixels.y);
 }
 
@@ -168,3 +179,19 @@ macro_rules! placing {
 }
 
 pub(crate) use placing;
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_matrix_is_that_of_glam_for_a_turn_of_any_length() {
+        let mut rng = crate::Rng::new(1);
+        for _ in 0..100 {
+            let [at, axis, scale] = [(); 3].map(|()| Vec3::from([(); 3].map(|()| rng.range(-3.0..3.0))));
+            let turn = Quat::from_scaled_axis(axis);
+            let found = Transform { at, turn: turn * rng.range(0.001..1000.0), scale }.affine();
+            assert!(found.abs_diff_eq(Affine3A::from_scale_rotation_translation(scale, turn, at), 1e-5));
+        }
+    }
+}

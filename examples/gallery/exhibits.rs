@@ -11,17 +11,22 @@ pub fn all(seconds: f64) -> Vec<(&'static str, Shape)> {
     let shares = |count: u32| (0..count).map(move |n| n as f32 / count as f32);
     let round = |turns: f32| vec3((turns * TAU).cos(), 0.0, (turns * TAU).sin());
 
-    let coil: Column<Vec3> = shares(16).map(|it| 0.5 * round(3.0 * it).with_y(2.5 * it - 1.1)).collect();
+    let coil: Column<Vec3> =
+        shares(16).map(|it| 0.5 * round(3.0 * it).with_y(2.5 * it - 1.1)).collect();
     let coil = path(coil, 0.2).scales(Vec::from_iter(shares(16).map(|it| 1.0 - 0.7 * it)));
     // The golden angle spreads points evenly over a ball.
-    let on_ball = |it: f32| 0.65 * (round(it * 152.786) * 2.0 * (it - it * it).sqrt()).with_y(2.0 * it - 1.0);
+    let on_ball =
+        |it: f32| 0.65 * (round(it * 152.786) * 2.0 * (it - it * it).sqrt()).with_y(2.0 * it - 1.0);
     let dots = points(Vec::from_iter(shares(400).map(on_ball)), 0.07);
     let stairs = Vec::from_iter(shares(18).map(|it| 0.45 * round(1.5 * it).with_y(2.7 * it - 1.3)));
     let stairs = instances(cuboid(0.7, 0.06, 0.25), stairs)
         .turns(Vec::from_iter(shares(18).map(|it| Quat::from_rotation_y(-1.5 * it * TAU))));
-    let gem = Vec::from_iter(shares(6).map(|it| 0.65 * round(-it).with_y(0.3)).chain([Vec3::Y * 0.65, Vec3::Y * -0.65]));
+    let gem = Vec::from_iter(
+        shares(6).map(|it| 0.65 * round(-it).with_y(0.3)).chain([Vec3::Y * 0.65, Vec3::Y * -0.65]),
+    );
     let facets = (0..6).flat_map(|n| [[n, (n + 1) % 6, 6], [(n + 1) % 6, n, 7]]);
-    let ripples = material("ripples.wgsl").set("seconds", seconds).set("tint", Color::hex(0x4fe0ff));
+    let ripples =
+        material("ripples.wgsl").set("seconds", seconds).set("tint", Color::hex(0x4fe0ff));
 
     vec![
         ("metal", ball().paint(Color::hex(0xffd27a)).metal(1.0).rough(0.15)),

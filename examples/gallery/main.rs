@@ -48,7 +48,8 @@ fn update(gallery: &mut Gallery, msg: Msg) {
 
 fn view(gallery: &Gallery) -> Scene<Msg> {
     let exhibit = |(n, (title, shape)): (usize, (&'static str, Shape))| {
-        let at = (vec2((n % ROW) as f32, (n / ROW) as f32) - vec2(3.0, 1.5)) * PITCH * vec2(1.0, -1.0);
+        let at =
+            (vec2((n % ROW) as f32, (n / ROW) as f32) - vec2(3.0, 1.5)) * PITCH * vec2(1.0, -1.0);
         let (place, is_pointed) = (vec3(at.x, 0.0, at.y), gallery.pointed == Some(n));
         let plinth = Color::hex(if is_pointed { 0xffd98a } else { 0xe4e1da });
         (group(title).at(place))

@@ -36,7 +36,8 @@ pub struct Shapes {
 impl Shapes {
     /// Its WGSL.
     pub fn source(self) -> String {
-        const SEEN: &str = joined!("frame", "dither", "encode", "sky", "shadow", "light", "develop");
+        const SEEN: &str =
+            joined!("frame", "dither", "encode", "sky", "shadow", "light", "develop");
         const RICH: &str = joined!("material", "maps", "finishes", "shine", "rich");
         let shading = match self.shading {
             Shading::Caster => [joined!("maps", "caster"), "", ""],
@@ -58,9 +59,6 @@ pub const HUD: &str = joined!("hud");
 pub const MATERIAL: &str = joined!("material");
 /// A compute shader that writes words at scattered places in a buffer.
 pub const SCATTER: &str = joined!("scatter");
-
-/// Draws flat shapes: boxes, glyphs and triangles, with smooth edges.
-pub const HUD: &str = include_str!("hud.wgsl");
 
 #[cfg(test)]
 mod tests {

@@ -5,7 +5,8 @@
 mod example;
 
 #[test]
-fn a_hundred_thousand_fly_in_one_draw_call_and_spread_with_the_slider() -> Result<(), sonorama::Error> {
+fn a_hundred_thousand_fly_in_one_draw_call_and_spread_with_the_slider()
+-> Result<(), sonorama::Error> {
     let mut sim = example::program().sim().frame_rate(10.0);
     sim.run(0.5);
     sim.picture(240, 135)?.assert_snapshot("swarm");

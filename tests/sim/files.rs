@@ -20,7 +20,9 @@ fn save(file: &Path, quarters: [[u8; 4]; 4]) {
 
 /// Sees two metres each way about the origin, which is also the whole canvas.
 pub fn front(folder: &Path, parts: impl Fn(u32) -> Group<u32> + Send + 'static) -> Sim<u32, u32> {
-    let view = move |step: &u32| night().eye([0.0, 0.0, 5.0]).orthographic(2.0).canvas(2.0, 2.0).with(parts(*step));
+    let view = move |step: &u32| {
+        night().eye([0.0, 0.0, 5.0]).orthographic(2.0).canvas(2.0, 2.0).with(parts(*step))
+    };
     Program::new(0, |state, step| *state = step, view).assets(folder).sim()
 }
 
@@ -36,7 +38,10 @@ fn an_image_is_upright_and_keeps_its_colours_and_holes_on_every_kind_of_shape() 
     let folder = tempfile::tempdir().unwrap();
     save(&folder.path().join("a.png"), [RED, GREEN, BLUE, CLEAR]);
     let corners = [vec2(0.0, 0.0), vec2(0.0, 1.0), vec2(1.0, 1.0), vec2(1.0, 0.0)];
-    let square = mesh(corners.map(|it| vec3(2.0 * it.x - 1.0, 1.0 - 2.0 * it.y, 0.0)), [[0, 1, 2], [0, 2, 3]]);
+    let square = mesh(
+        corners.map(|it| vec3(2.0 * it.x - 1.0, 1.0 - 2.0 * it.y, 0.0)),
+        [[0, 1, 2], [0, 2, 3]],
+    );
     let textured = [
         cuboid(2.0, 2.0, 2.0),
         cuboid(2.0, 2.0, 2.0).turn(std::f32::consts::FRAC_PI_2),
@@ -83,7 +88,10 @@ fn a_missing_file_is_a_magenta_stand_in_and_a_problem_and_is_shown_once_it_is_th
         sim.run(0.1);
         assert_eq!(sim.picture(32, 32).unwrap().pixel(4, 4), [255, 0, 255, 255]);
         let [problem] = &problems(&sim)[..] else { panic!("{:?}", problems(&sim)) };
-        assert!(problem.starts_with("lot/it: \"") && problem.contains("was not found at"), "{problem}");
+        assert!(
+            problem.starts_with("lot/it: \"") && problem.contains("was not found at"),
+            "{problem}"
+        );
         if problem.contains("a.png") {
             save(&folder.path().join("a.png"), [GREEN; 4]);
             assert_eq!(quarters(&mut sim), [GREEN; 4]);
@@ -121,7 +129,9 @@ fn a_pose_is_a_value_and_an_unknown_clip_is_a_problem_that_lists_the_others() {
     let posed = |pose: Option<Animation>| {
         let mill = model("windmill.gltf").at([0.0, -1.2, 0.0]);
         let mill = pose.into_iter().fold(mill, Shape::pose);
-        let mut sim = front(Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/assets")), move |_| group("it").with(mill.clone()));
+        let mut sim = front(Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/assets")), move |_| {
+            group("it").with(mill.clone())
+        });
         (sim.picture(48, 48).unwrap(), problems(&sim))
     };
     let (still, turned) = (posed(None), posed(Some(clip("Turn", 0.5))));
@@ -133,7 +143,10 @@ fn a_pose_is_a_value_and_an_unknown_clip_is_a_problem_that_lists_the_others() {
 
 #[test]
 fn flat_shapes_keep_their_place_and_are_sharp_at_any_scale_factor() {
-    let mut sim = steps(|_| night().with(rect(10.0, 1.0).anchor(Anchor::BottomRight).at([-2.0, -2.0]).paint(Color::WHITE)));
+    let mut sim = steps(|_| {
+        night()
+            .with(rect(10.0, 1.0).anchor(Anchor::BottomRight).at([-2.0, -2.0]).paint(Color::WHITE))
+    });
     for scale in [1, 2, 3] {
         sim.resize_scaled(40, 30, scale as f32);
         sim.run(0.02);
@@ -166,7 +179,10 @@ fn each_misuse_of_a_shape_is_a_problem_that_names_it() {
     ] {
         let mut sim = steps(move |_| night().with(shape.clone().named("it")));
         let found = problems(&sim);
-        assert!(found.len() == 1 && found[0].starts_with("it: ") && found[0].contains(words), "{found:?}");
+        assert!(
+            found.len() == 1 && found[0].starts_with("it: ") && found[0].contains(words),
+            "{found:?}"
+        );
         assert_eq!(brightness(&mut sim), 0.0);
     }
     let sim = steps(|_| scene().with(group("car").at([0.0, 1.0, 0.0]).with(text("a", 9.0))));

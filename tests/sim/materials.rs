@@ -24,7 +24,10 @@ fn wall(material: Material) -> Shape {
 #[test]
 fn parameters_are_typed_by_the_shader_and_follow_the_state() {
     let declared = "struct Parameters { pick: u32, levels: array<f32, 2>, tints: array<vec3f, 2> }";
-    let source = painted(declared, "parameters.tints[parameters.pick] * parameters.levels[u32(spot.local.x > 0.0)]");
+    let source = painted(
+        declared,
+        "parameters.tints[parameters.pick] * parameters.levels[u32(spot.local.x > 0.0)]",
+    );
     let mut sim = front(&ASSETS, move |step| {
         let tints = [Color::hex(0xff8000), Color::hex(0x0040ff)];
         let material = material(wgsl(source.clone())).set("tints", tints).set("levels", [0.0, 1.0]);
@@ -39,20 +42,32 @@ fn parameters_are_typed_by_the_shader_and_follow_the_state() {
 #[test]
 fn a_material_reads_each_instances_own_rows_as_they_are_written() {
     let declared = "struct Instance { heat: f32, kind: u32, offset: vec2i }";
-    let source = painted(declared, "vec3f(instance.heat, f32(instance.kind == 4000000000u), f32(instance.offset.y < 0))");
+    let source = painted(
+        declared,
+        "vec3f(instance.heat, f32(instance.kind == 4000000000u), f32(instance.offset.y < 0))",
+    );
     for opacity in [1.0, 0.999] {
         // The four that are seen are the last, and so past the first row of the texture that holds them.
         let mut places = vec![Vec3::splat(99.0); 5000];
-        places.extend([[-0.5, 0.5], [0.5, 0.5], [-0.5, -0.5], [0.5, -0.5]].map(|[x, y]| vec3(x, y, 0.0)));
+        places.extend(
+            [[-0.5, 0.5], [0.5, 0.5], [-0.5, -0.5], [0.5, -0.5]].map(|[x, y]| vec3(x, y, 0.0)),
+        );
         let (places, source) = (Column::from(places), source.clone());
-        let kinds: Column<u32> = (0..5004).map(|n| if n == 5001 { 4_000_000_000 } else { n }).collect();
-        let offsets: Column<[i32; 2]> = (0..5004).map(|n| [-1, if n == 5002 { -1 } else { 1 }]).collect();
+        let kinds: Column<u32> =
+            (0..5004).map(|n| if n == 5001 { 4_000_000_000 } else { n }).collect();
+        let offsets: Column<[i32; 2]> =
+            (0..5004).map(|n| [-1, if n == 5002 { -1 } else { 1 }]).collect();
         let view = move |heats: &Column<f32>| {
             let tiles = instances(cuboid(1.0, 1.0, 0.1).unlit().opacity(opacity), &places);
-            let tiles = tiles.column("heat", heats).column("kind", &kinds).column("offset", &offsets);
-            night().eye([0.0, 0.0, 5.0]).orthographic(2.0).with(tiles.material(material(wgsl(source.clone()))))
+            let tiles =
+                tiles.column("heat", heats).column("kind", &kinds).column("offset", &offsets);
+            night()
+                .eye([0.0, 0.0, 5.0])
+                .orthographic(2.0)
+                .with(tiles.material(material(wgsl(source.clone()))))
         };
-        let mut sim = Program::new(vec![0.0; 5004].into(), |heats, n: usize| heats[n] = 1.0, view).sim();
+        let mut sim =
+            Program::new(vec![0.0; 5004].into(), |heats, n: usize| heats[n] = 1.0, view).sim();
         for (hot, last) in [(5000, [0, 0, 0, 255]), (5003, [255, 0, 0, 255])] {
             sim.send(hot);
             sim.run(0.02);
@@ -79,14 +94,23 @@ fn opacity_cuts_a_surface_away_or_if_it_is_transparent_blends_it() {
 #[test]
 fn a_shader_that_stops_compiling_is_a_problem_with_its_line_while_the_last_good_one_runs() {
     let folder = tempfile::tempdir().unwrap();
-    let write = |paint| std::fs::write(folder.path().join("a.wgsl"), painted("fn light() -> f32 { return 1.0; }", paint)).unwrap();
+    let write = |paint| {
+        std::fs::write(
+            folder.path().join("a.wgsl"),
+            painted("fn light() -> f32 { return 1.0; }", paint),
+        )
+        .unwrap()
+    };
     write("vec3f(light(), 0.0, 0.0)");
     let mut sim = front(folder.path(), |_| group("it").with(wall(material("a.wgsl"))));
     assert_eq!(quarters(&mut sim)[0], [255, 0, 0, 255]);
     write("nonsense");
     assert_eq!(quarters(&mut sim)[0], [255, 0, 0, 255]);
     let found = problems(&sim);
-    assert!(found[0].starts_with("it/wall: \"a.wgsl\"") && found[0].contains("line 4"), "{found:?}");
+    assert!(
+        found[0].starts_with("it/wall: \"a.wgsl\"") && found[0].contains("line 4"),
+        "{found:?}"
+    );
     write("vec3f(0.0, light(), 0.0) * 1.0");
     assert_eq!(quarters(&mut sim)[0], [0, 255, 0, 255]);
 }
@@ -95,8 +119,13 @@ fn a_shader_that_stops_compiling_is_a_problem_with_its_line_while_the_last_good_
 fn a_wrong_length_or_a_missing_column_is_a_problem_and_reads_as_zero() {
     let declared = "struct Parameters { tint: vec3f } struct Instance { heat: f32 }";
     let source = painted(declared, "vec3f(0.0, 1.0, instance.heat) + parameters.tint");
-    let mut sim = front(&ASSETS, move |_| group("it").with(wall(material(wgsl(source.clone())).set("tint", [1.0, 1.0]))));
+    let mut sim = front(&ASSETS, move |_| {
+        group("it").with(wall(material(wgsl(source.clone())).set("tint", [1.0, 1.0])))
+    });
     assert_eq!(quarters(&mut sim)[0], [0, 255, 0, 255]);
     let found = problems(&sim);
-    assert!(found.len() == 2 && found[0].contains("tint") && found[1].contains("heat"), "{found:?}");
+    assert!(
+        found.len() == 2 && found[0].contains("tint") && found[1].contains("heat"),
+        "{found:?}"
+    );
 }

@@ -35,17 +35,24 @@ pub fn measure(mut step: Step) {
     let lit = picture.pixels().iter().filter(|pixel| pixel[..3].iter().any(|channel| *channel > 8));
     let coverage = lit.count() as f64 / picture.pixels().len() as f64;
     let wall = frames[frames.len() / 2];
-    println!("{}", json!({ "engine_cpu_ms": cpu, "wall_ms": wall, "peak_rss_mib": peak, "coverage": coverage }));
+    println!(
+        "{}",
+        json!({ "engine_cpu_ms": cpu, "wall_ms": wall, "peak_rss_mib": peak, "coverage": coverage })
+    );
 }
 
 /// The nanoseconds for which each thread has run, but for those of the software rasteriser.
 fn engine_threads() -> BTreeMap<String, f64> {
-    let threads = fs::read_dir("/proc/self/task").unwrap().map(|it| it.unwrap().path().display().to_string());
+    let threads =
+        fs::read_dir("/proc/self/task").unwrap().map(|it| it.unwrap().path().display().to_string());
     let is_ours = |thread: &String| {
         let name = read(&format!("{thread}/comm"));
         !(name.trim_end() == DRIVER || name.starts_with("llvmpipe-") || name.contains('$'))
     };
-    threads.filter(is_ours).map(|it| (it.clone(), first_number(&read(&format!("{it}/schedstat"))))).collect()
+    threads
+        .filter(is_ours)
+        .map(|it| (it.clone(), first_number(&read(&format!("{it}/schedstat")))))
+        .collect()
 }
 
 fn read(path: &str) -> String {

@@ -34,13 +34,17 @@ pub fn run() {
     for (workload, peer, theirs, modes) in CASES {
         for count in [1000, 10_000, 100_000] {
             let mut commands = vec![ours(workload, count)];
-            for (folder, mode) in peers.iter().flat_map(|it| modes.iter().map(move |mode| (it, mode))) {
-                commands.push(Command::new(folder.join(format!("{peer}/target/release/peer-{peer}"))));
+            for (folder, mode) in
+                peers.iter().flat_map(|it| modes.iter().map(move |mode| (it, mode)))
+            {
+                commands
+                    .push(Command::new(folder.join(format!("{peer}/target/release/peer-{peer}"))));
                 commands.last_mut().unwrap().args([mode, theirs, &*count.to_string()]);
             }
             let figures = medians(&mut commands, PASSES);
             print(&format!("{workload}, {count}"), figures[0]);
-            let best = figures[1..].iter().copied().reduce(|a, b| [0, 1, 2].map(|at| a[at].min(b[at])));
+            let best =
+                figures[1..].iter().copied().reduce(|a, b| [0, 1, 2].map(|at| a[at].min(b[at])));
             if let Some(best) = best {
                 print(&format!("  {peer}, at its best"), best);
                 print("  times ours", [0, 1, 2].map(|at| best[at] / figures[0][at]));
@@ -68,7 +72,8 @@ fn medians(commands: &mut [Command], passes: usize) -> Vec<[f64; 3]> {
         assert!((0.27..0.34).contains(&coverage), "{command:?} lit {coverage} of the picture");
         FIELDS.map(|field| line[field].as_f64().unwrap())
     };
-    let all = Vec::from_iter((0..passes).map(|_| Vec::from_iter(commands.iter_mut().map(measured))));
+    let all =
+        Vec::from_iter((0..passes).map(|_| Vec::from_iter(commands.iter_mut().map(measured))));
     let median = |command: usize, field: usize| {
         let mut figures = Vec::from_iter(all.iter().map(|pass| pass[command][field]));
         figures.sort_by(f64::total_cmp);

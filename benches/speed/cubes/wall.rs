@@ -35,7 +35,8 @@ impl Wall {
         let count = |frames: &mut u32, _| *frames += 1;
         match workload {
             "cubes" => stepped(0, count, move |&frame| {
-                stage().with_all(slots.clone().map(|slot| cube(slot, frame, 0).named(("cube", slot))))
+                stage()
+                    .with_all(slots.clone().map(|slot| cube(slot, frame, 0).named(("cube", slot))))
             }),
             "churn" => stepped(0, count, move |&frame| {
                 stage().with_all(slots.clone().map(|slot| {
@@ -48,13 +49,17 @@ impl Wall {
                 let frozen = group("wall").with_all(cubes).freeze();
                 stepped(0, count, move |_| stage().with(frozen.clone()))
             }
-            _ => self.columns(workload.to_owned(), slots.map(|slot| paints[slot as usize % 8]).collect()),
+            _ => self.columns(
+                workload.to_owned(),
+                slots.map(|slot| paints[slot as usize % 8]).collect(),
+            ),
         }
     }
 
     /// Instances of which all are written at each frame, or a hundredth: in one `run`, or `scattered`.
     fn columns(self, workload: String, paints: Column<Color>) -> Step {
-        let (places, turns): (Vec<_>, Vec<_>) = (0..self.count).map(|slot| self.pose(slot, 0)).unzip();
+        let (places, turns): (Vec<_>, Vec<_>) =
+            (0..self.count).map(|slot| self.pose(slot, 0)).unzip();
         let mut rng = Rng::new(1);
         let update = move |(places, turns): &mut (Column<Vec3>, Column<Quat>), frame: Frame| {
             let (frame, few) = (frame.index as u32, self.count as usize / 100);

@@ -16,7 +16,7 @@ use crate::check::{
 };
 
 impl Form {
-    #[inline]
+    #[inline(always)]
     fn is_good(&self) -> bool {
         use Form::*;
         let sizes = match *self {
@@ -60,7 +60,7 @@ impl Shape {
     /// A fault that a plain solid cannot have.
     #[inline]
     fn rare_fault(&self) -> Option<Fault> {
-        if self.extras.is_none() && self.form.is_solid() { None } else { self.own_fault() }
+        if self.is_plain() { None } else { self.own_fault() }
     }
 
     #[inline(never)]
@@ -84,9 +84,18 @@ impl Shape {
                 Content::None => None,
                 Content::Words(words) => words.fault(),
                 Content::Model(_, animation) => animation.as_ref()?.fault(),
-                Content::Knots(knots) => knots.fault(),
+                Content::Knots(knots) => self.length_fault(knots).or_else(|| knots.fault()),
                 Content::Camera(camera) => camera.fault(),
             })
+    }
+
+    fn length_fault(&self, knots: &Knots) -> Option<Fault> {
+        let (most, need) = match self.form {
+            Form::Mesh => return None,
+            Form::Polygon => (20_000, "at most 20,000"),
+            _ => (200_000, "at most 200,000"),
+        };
+        unless(knots.positions.len() + knots.pixels.len() <= most, "number of points", need)
     }
 
     fn form_fault(&self) -> Option<Fault> {
@@ -183,9 +192,7 @@ impl Knots {
             unless(least >= low.into() && most <= high.into(), attribute, need)
         };
         let (any, last) = ([-FAR, FAR], count as f32 - 1.0);
-        let is_short = !triangles.is_empty() || count <= 1 << 18;
         uneven(count, columns)
-            .or(unless(is_short, "number of points", "at most 262,144"))
             .or(unless(
                 triangles.len() <= Copies::LIMIT,
                 "number of triangles",

@@ -30,7 +30,7 @@ use crate::{Asset, Camera, Color, Name};
 ///
 /// It is plain data. One with only a name, a place, a paint and a fade allocates nothing, so `view`
 /// can make tens of thousands at every frame.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
 #[must_use]
 pub struct Shape {
     #[doc(hidden)]
@@ -46,6 +46,26 @@ pub struct Shape {
     pub fade: Option<f32>,
     #[doc(hidden)]
     pub extras: Option<Box<Extras>>,
+}
+
+impl Clone for Shape {
+    #[inline]
+    fn clone(&self) -> Shape {
+        Shape { name: self.name.clone(), extras: self.extras.clone(), ..*self }
+    }
+
+    /// This is done for every named shape at every frame, when mostly only its place is new.
+    #[inline(always)]
+    fn clone_from(&mut self, newer: &Shape) {
+        let Shape { name, form, transform, paint, fade, extras } = newer;
+        (self.form, self.transform, self.paint, self.fade) = (*form, *transform, *paint, *fade);
+        if self.name != *name {
+            self.name.clone_from(name);
+        }
+        if self.extras.is_some() || extras.is_some() {
+            self.extras.clone_from(extras);
+        }
+    }
 }
 
 /// What most shapes do without. [`Shape`]'s methods describe each.
@@ -100,6 +120,12 @@ impl Shape {
     pub fn extras(&self) -> &Extras {
         static USUAL: LazyLock<Extras> = LazyLock::new(Extras::default);
         self.extras.as_deref().unwrap_or_else(|| &USUAL)
+    }
+
+    /// Whether it is a solid with no extras, as most are.
+    #[inline]
+    pub(crate) fn is_plain(&self) -> bool {
+        self.extras.is_none() && self.form.is_solid()
     }
 
     fn set(mut self, change: impl FnOnce(&mut Extras)) -> Shape {

@@ -18,7 +18,9 @@ pub fn hud(race: &Race) -> Group<Msg> {
         .with(panel(150.0, 92.0))
         .with(text(format!("{place} / {}", race.cars.len()), 42.0).at([0.0, -13.0]))
         .with(text(format!("Lap {lap}"), 18.0).at([0.0, 25.0]).opacity(0.8));
-    let dot = |(car, paint): (&super::Car, u32)| circle(5.0).at(on_map(car.position)).paint(Color::hex(paint));
+    let dot = |(car, paint): (&super::Car, u32)| {
+        circle(5.0).at(on_map(car.position)).paint(Color::hex(paint))
+    };
     let map = (group("map").anchor(Anchor::BottomLeft).at([110.0, -110.0]))
         .with(panel(180.0, 180.0))
         .with(stroke(&race.outline, 5.0).closed().opacity(0.45).paint(Color::WHITE))
@@ -26,7 +28,8 @@ pub fn hud(race: &Race) -> Group<Msg> {
     let count = race.countdown.filter(|count| *count < GO).map(|count| {
         text((GO - count).to_string(), 130.0).anchor(Anchor::Centre).named(("count", count))
     });
-    let hint = text("Autopilot. Press an arrow to drive.", 18.0).anchor(Anchor::Bottom).at([0.0, -22.0]);
+    let hint =
+        text("Autopilot. Press an arrow to drive.", 18.0).anchor(Anchor::Bottom).at([0.0, -22.0]);
     (group("hud").with_all([standing, map, mirror(race), speedometer(player.speed().abs())]))
         .with(count)
         .with(race.autopilot.then(|| hint.named("hint").fade(0.4)))

@@ -2,7 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 use slotmap::{SecondaryMap, SlotMap};
-use sonorama_dsl::check::Checked;
+use sonorama_dsl::check::{Checked, Fault};
 use sonorama_dsl::tree::{Head, Node, SourceNode};
 use sonorama_dsl::{Bus, Name, Room, Shape, Sound};
 
@@ -49,10 +49,12 @@ pub struct Table<N, H> {
     entries: SlotMap<Id, Entry<N, H>>,
     by_name: HashMap<(Id, Name), Id>,
     /// Each group's entries, in the order of its last list. A list mostly keeps its order, so the
-    /// next of these is tried before any name is hashed.
+    /// next two of these are tried before any name is hashed.
     rolls: SecondaryMap<Id, Vec<Id>>,
     /// The roll being made, kept here for its capacity.
     next: Vec<Id>,
+    /// Likewise: whether each of the last roll has been met.
+    stays: Vec<bool>,
     round: u64,
 }
 
@@ -72,6 +74,7 @@ impl<N, H> Default for Table<N, H> {
             by_name: HashMap::default(),
             rolls: SecondaryMap::new(),
             next: Vec::new(),
+            stays: Vec::new(),
             round: 0,
         }
     }
@@ -92,7 +95,7 @@ impl<N: Keyed, H> Table<N, H> {
     ) where
         N: 'a,
     {
-        let Table { entries, by_name, rolls, next, round } = self;
+        let Table { entries, by_name, rolls, next, stays, round } = self;
         let nodes = nodes.into_iter();
         if nodes.size_hint().1 == Some(0) && !rolls.contains_key(scope.id) {
             return;
@@ -100,6 +103,8 @@ impl<N: Keyed, H> Table<N, H> {
         *round += 1;
         next.clear();
         let roll = rolls.get(scope.id).map_or(&[][..], Vec::as_slice);
+        stays.clear();
+        stays.resize(roll.len(), false);
         let (mut expected, mut stayed) = (0, 0);
         let mut left_out: Option<HashSet<&Name>> = None;
 
@@ -110,7 +115,8 @@ impl<N: Keyed, H> Table<N, H> {
                 }
                 continue;
             };
-            let guess = roll.get(expected).filter(|id| entries[**id].node.name() == Some(name));
+            let guess = |at| roll.get(at).filter(|id| entries[**id].node.name() == Some(name));
+            let guess = guess(expected).or_else(|| guess(expected + 1));
             let found = guess.or_else(|| by_name.get(&(scope.id, name.clone()))).copied();
             let rank = next.len() as u32;
             match found.map(|id| (id, &mut entries[id])) {
@@ -124,6 +130,7 @@ impl<N: Keyed, H> Table<N, H> {
                     };
                     family.stay(id, index, &mut entry.held, &entry.node, node);
                     entry.node.clone_from(node);
+                    stays[entry.rank as usize] = true;
                     expected = entry.rank as usize + 1;
                     (entry.rank, entry.round) = (rank, *round);
                     stayed += 1;
@@ -146,10 +153,10 @@ impl<N: Keyed, H> Table<N, H> {
         }
 
         if stayed < roll.len() {
-            for &id in roll {
-                if entries[id].round != *round
-                    && let Some(Entry { node, held, .. }) = entries.remove(id)
-                {
+            // The last slot to be freed is the first to be filled, so going backwards keeps the
+            // entries of a list that churns in its order in memory.
+            for (&id, _) in roll.iter().zip(&*stays).rev().filter(|(_, stays)| !**stays) {
+                if let Some(Entry { node, held, .. }) = entries.remove(id) {
                     by_name.remove(&(scope.id, node.name().expect("it was kept by name").clone()));
                     family.go(id, held, node);
                 }
@@ -208,9 +215,13 @@ impl<N: Keyed, H> Table<N, H> {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn is_good(scope: &Scope, node: &impl Keyed, problems: &mut Problems) -> bool {
-    let Some(fault) = node.fault() else { return true };
+    node.fault().map(|fault| report(scope, node, fault, problems)).is_none()
+}
+
+#[cold]
+fn report(scope: &Scope, node: &impl Keyed, fault: Fault, problems: &mut Problems) {
     problems.report(match node.name() {
         Some(name) => {
             Problem::bad_value(scope.path.join(name), &format!("this {}", node.word()), fault)
@@ -219,7 +230,6 @@ fn is_good(scope: &Scope, node: &impl Keyed, problems: &mut Problems) -> bool {
             Problem::bad_value(scope.path.clone(), &format!("an unnamed {}", node.word()), fault)
         }
     });
-    false
 }
 
 #[cold]

@@ -26,12 +26,13 @@
 //!
 //! | to… | start at |
 //! |---|---|
-//! | draw | [`cuboid`], [`Shape`], [`Scene::eye`] |
+//! | draw | [`cuboid`], [`Shape`], [`Scene::eye`], [`model`], [`instances`] |
+//! | draw in 2D | [`text`], [`rect`], [`Scene::canvas`], [`button`] |
 //! | make a sound | [`sound()`], [`Voice`] |
 //! | shape sound | [`room`], [`bus`], [`Shape::blocks`], [`Scene::output`] |
 //! | move things together | [`group()`] |
 //! | wait for time | [`metro`], [`after`], [`on_frame`] |
-//! | take input | [`on_key_down`], [`on_input`] |
+//! | take input | [`on_key_down`], [`on_input`], [`Shape::on_click`] |
 //! | run, record or export | [`Program`] |
 //! | test | [`Sim`] |
 //!
@@ -100,7 +101,7 @@ mod manual {
         )*};
     }
 
-    pages!(input picture recordings running scenes signals sound tasks testing time window);
+    pages!(columns flat input looks models picture recordings running scenes signals sound tasks testing time window);
 
     #[doc = include_str!("../../../README.md")]
     mod readme {}

@@ -135,7 +135,7 @@ pub fn looped() -> Sound {
 }
 
 /// A looped recording with a place.
-pub fn placed(at: impl Into<Vec3>) -> Sound {
+pub fn placed(at: impl sonorama_dsl::IntoPlace) -> Sound {
     sound("placed", Voice::Engine).track("a.wav").at(at)
 }
 

@@ -221,7 +221,6 @@ impl Offline {
             self.builder.collect(|voice| self.engine.forget(voice));
         }
     }
-
 }
 
 /// Does all the work on files that the builder has, and says whether there was any.

@@ -42,7 +42,8 @@ impl Layouts {
             return &self.uniform;
         }
         let column = texture(wgpu::TextureSampleType::Uint, Default::default());
-        self.materials[columns - 1].get_or_init(|| layout(gpu, &[vec![UNIFORM], vec![column; columns]].concat()))
+        self.materials[columns - 1]
+            .get_or_init(|| layout(gpu, &[vec![UNIFORM], vec![column; columns]].concat()))
     }
 }
 
@@ -78,7 +79,12 @@ pub(super) struct Bindings(HashMap<Vec<Bound>, (wgpu::BindGroup, bool)>);
 
 impl Bindings {
     /// The same things are never bound with two layouts.
-    pub fn group(&mut self, gpu: &Gpu, layout: &wgpu::BindGroupLayout, bound: Vec<Bound>) -> &wgpu::BindGroup {
+    pub fn group(
+        &mut self,
+        gpu: &Gpu,
+        layout: &wgpu::BindGroupLayout,
+        bound: Vec<Bound>,
+    ) -> &wgpu::BindGroup {
         let (group, is_used) = self.0.entry(bound).or_insert_with_key(|bound| {
             let resources = bound.iter().map(|it| match it {
                 Bound::Uniform(buffer, size) => {

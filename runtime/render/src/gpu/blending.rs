@@ -33,7 +33,10 @@ pub(super) fn back_to_front(pieces: Vec<Piece>, rows: &Rows, camera: &Camera) ->
             true => (place.translation, 0.0),
             false => {
                 let lengths = [place.x_axis, place.y_axis, place.z_axis].map(Vec3A::length);
-                (place.transform_point3a(bounds.centre), (Vec3A::from(lengths) * bounds.half).length())
+                (
+                    place.transform_point3a(bounds.centre),
+                    (Vec3A::from(lengths) * bounds.half).length(),
+                )
             }
         };
         Item { piece, centre, depth: (centre - eye).dot(ahead), size }
@@ -60,7 +63,13 @@ pub(super) fn back_to_front(pieces: Vec<Piece>, rows: &Rows, camera: &Camera) ->
 fn part(mut items: Vec<Item>, least: f32, rows: &Rows, eye: Vec3A, sorted: &mut Vec<Piece>) {
     let large = items.iter().enumerate().filter(|(_, it)| it.size > least);
     // Between two of about one size, neither the camera nor rounding decides, or they would flicker.
-    let rank = |it: &Item| ((1.0007 * it.size).to_bits() >> 15, it.piece.row.paint, it.centre.to_array().map(f32::to_bits));
+    let rank = |it: &Item| {
+        (
+            (1.0007 * it.size).to_bits() >> 15,
+            it.piece.row.paint,
+            it.centre.to_array().map(f32::to_bits),
+        )
+    };
     let Some((at, _)) = large.max_by_key(|(_, it)| rank(it)) else {
         return sorted.extend(items.into_iter().map(|it| it.piece));
     };
@@ -79,7 +88,8 @@ fn shadow(item: &Item, rows: &Rows, eye: Vec3A) -> impl Fn(Vec3A) -> bool + use<
     // A flat thing is lent an axis, so that there is an inverse.
     for axis in 0..3 {
         if axes.col(axis) == Vec3A::ZERO {
-            *axes.col_mut(axis) = axes.col((axis + 1) % 3).cross(axes.col((axis + 2) % 3)).normalize_or_zero();
+            *axes.col_mut(axis) =
+                axes.col((axis + 1) % 3).cross(axes.col((axis + 2) % 3)).normalize_or_zero();
             half[axis] = 0.0;
         }
     }
@@ -106,7 +116,8 @@ pub(super) fn spelt_out(whole: Row, columns: &Columns) -> impl Iterator<Item = R
             Some((numbers, _)) => Vec3::from_slice(&numbers[3 * index..]),
             None => Vec3::ONE,
         };
-        let turn = turns.map_or(Quat::IDENTITY, |(numbers, _)| Quat::from_slice(&numbers[4 * index..]));
+        let turn =
+            turns.map_or(Quat::IDENTITY, |(numbers, _)| Quat::from_slice(&numbers[4 * index..]));
         let own = Transform { at: vector(positions), turn, scale: vector(scales) };
         let tint = vector(paints).clamp(Vec3::ZERO, Vec3::ONE).extend(1.0);
         let paint = std::array::from_fn(|at| (f32::from(whole.paint[at]) * tint[at] + 0.5) as u8);

@@ -53,16 +53,20 @@ impl Mirrors {
                     continue;
                 }
                 let (size, all) = (4 * column.words().len() as u64, 0..column.rows());
-                let mut roomy_enough = old.iter().enumerate().filter(|(_, (_, it))| it.buffer.size() >= size);
+                let mut roomy_enough =
+                    old.iter().enumerate().filter(|(_, (_, it))| it.buffer.size() >= size);
                 let (found, runs) = if patches {
-                    let known = roomy_enough.find_map(|(at, (stamp, _))| Some((at, column.changes_since(*stamp)?)));
+                    let known = roomy_enough
+                        .find_map(|(at, (stamp, _))| Some((at, column.changes_since(*stamp)?)));
                     let Some((at, runs)) = known else { continue };
                     (Some(at), runs)
                 } else {
-                    let fitting = roomy_enough.find(|(_, (_, it))| it.buffer.size() <= 2 * size + TEXTURE_ROW);
+                    let fitting = roomy_enough
+                        .find(|(_, (_, it))| it.buffer.size() <= 2 * size + TEXTURE_ROW);
                     (fitting.map(|(at, _)| at), Vec::from_iter([all]))
                 };
-                let mirror = found.map_or_else(|| Mirror::new(gpu, size), |at| old.swap_remove(at).1);
+                let mirror =
+                    found.map_or_else(|| Mirror::new(gpu, size), |at| old.swap_remove(at).1);
                 sent += self.patch(gpu, &mirror.buffer, column, runs, parcel);
                 self.by_stamp.insert(column.stamp(), Mirror { is_stale: true, ..mirror });
             }
@@ -85,7 +89,8 @@ impl Mirrors {
         let (words, width) = (column.words(), column.width());
         runs.iter_mut().for_each(|run| *run = run.start * width..run.end * width);
         let count: usize = runs.iter().map(Range::len).sum();
-        let can_scatter = gpu.computes && buffer.size() <= gpu.limits.max_storage_buffer_binding_size;
+        let can_scatter =
+            gpu.computes && buffer.size() <= gpu.limits.max_storage_buffer_binding_size;
         if runs.len() > COPIES && can_scatter && count < (words.len() / 4).min(WORKGROUP << 15) {
             let mut pairs = Vec::with_capacity(count);
             runs.into_iter().for_each(|run| pairs.extend(run.map(|at| [at as u32, words[at]])));

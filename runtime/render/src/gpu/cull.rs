@@ -30,7 +30,12 @@ impl Sight {
     /// That of a picture which is `aspect` times as wide as it is high.
     pub fn of(camera: &Camera, aspect: f32) -> Sight {
         let (turn, high) = (camera.pose().turn, camera.opening() / 2.0);
-        let sides = [(Vec3::X, high * aspect), (-Vec3::X, high * aspect), (Vec3::Y, high), (-Vec3::Y, high)];
+        let sides = [
+            (Vec3::X, high * aspect),
+            (-Vec3::X, high * aspect),
+            (Vec3::Y, high),
+            (-Vec3::Y, high),
+        ];
         let plane = |(inward, half): (Vec3, f32)| match camera.lens {
             Lens::Angle(_) => (turn * (inward - vec3(0.0, 0.0, half)).normalize(), 0.0),
             Lens::Parallel(_) => (turn * inward, half),

@@ -13,8 +13,25 @@ pub(super) struct Gpu {
     pub limits: wgpu::Limits,
     /// Whether it has compute shaders.
     pub computes: bool,
+    /// Whether it draws as fast from memory that the CPU writes.
+    pub shares_memory: bool,
     errors: mpsc::Receiver<String>,
     lost: Arc<OnceLock<String>>,
+}
+
+/// Calls `open` with an instance for each set of backends, until one works. OpenGL's drivers take time
+/// and memory to load, so they are left alone while another will do.
+pub(super) async fn with_a_backend<T>(
+    wanted: impl Fn() -> wgpu::InstanceDescriptor,
+    open: impl AsyncFn(wgpu::Instance) -> Result<T, GpuError>,
+) -> Result<T, GpuError> {
+    if wgpu::Backends::from_env().is_none() {
+        let primary = wgpu::InstanceDescriptor { backends: wgpu::Backends::PRIMARY, ..wanted() };
+        if let Ok(opened) = open(wgpu::Instance::new(primary)).await {
+            return Ok(opened);
+        }
+    }
+    open(wgpu::Instance::new(wanted())).await
 }
 
 impl Gpu {
@@ -30,10 +47,18 @@ impl Gpu {
             true => wgpu::Limits::downlevel_defaults(),
             false => wgpu::Limits::downlevel_webgl2_defaults(),
         };
-        let required_limits =
-            wgpu::Limits { max_buffer_size: offered.max_buffer_size, ..least.using_resolution(offered) };
+        let required_limits = wgpu::Limits {
+            max_buffer_size: offered.max_buffer_size,
+            ..least.using_resolution(offered)
+        };
         let memory_hints = wgpu::MemoryHints::MemoryUsage;
-        let wanted = wgpu::DeviceDescriptor { required_limits, memory_hints, ..Default::default() };
+        let mappable = wgpu::Features::MAPPABLE_PRIMARY_BUFFERS;
+        let kind = adapter.get_info().device_type;
+        let shares_memory = adapter.features().contains(mappable)
+            && matches!(kind, wgpu::DeviceType::IntegratedGpu | wgpu::DeviceType::Cpu);
+        let required_features = if shares_memory { mappable } else { wgpu::Features::empty() };
+        let wanted =
+            wgpu::DeviceDescriptor { required_features, required_limits, memory_hints, ..Default::default() };
         let opened = adapter.request_device(&wanted).await;
         let (device, queue) = opened.map_err(|error| Cause::NoDevice(error.to_string()))?;
 
@@ -44,7 +69,7 @@ impl Gpu {
         device.set_device_lost_callback(move |reason, detail| {
             _ = loss.set(format!("{reason:?} {detail}").trim().to_owned());
         });
-        Ok(Gpu { adapter, limits: device.limits(), computes, device, queue, errors, lost })
+        Ok(Gpu { adapter, limits: device.limits(), computes, shares_memory, device, queue, errors, lost })
     }
 
     /// The first of the errors since the last check. A lost device fails every check.

@@ -37,12 +37,24 @@ impl Draw {
         });
         let Surface { paint, emission, metal, rough, bump, occlusion, .. } = *surface;
         let (cutoff, pivot) = (kind.cutoff.0, (kind.pivot.0, 0.0, 0.0).into());
-        Draw { paint, emission, cutoff, metal, rough, bump, occlusion, pivot, lays, ..Draw::zeroed() }
+        Draw {
+            paint,
+            emission,
+            cutoff,
+            metal,
+            rough,
+            bump,
+            occlusion,
+            pivot,
+            lays,
+            ..Draw::zeroed()
+        }
     }
 
     /// The same, for the instances that a row places.
     pub fn placing(self, row: &Row, columns: &Columns) -> Draw {
-        let padded = |it: Affine3A| it.to_cols_array_2d().map(|column| Vec3::from(column).extend(0.0));
+        let padded =
+            |it: Affine3A| it.to_cols_array_2d().map(|column| Vec3::from(column).extend(0.0));
         let ([taper, glow], [metal, rough]) = (row.taper_and_glow, row.metal_and_rough);
         Draw {
             whole: padded(row.place()),
@@ -56,7 +68,8 @@ impl Draw {
 
 /// The textures of a kind, in the order of `maps.wgsl`.
 pub(super) fn maps(kind: &Kind) -> [Option<(&Arc<Texture>, Sampling)>; 5] {
-    let own = |at: usize| kind.surface.as_ref()?.maps[at].as_ref().map(|it| (&it.texture, it.sampling));
+    let own =
+        |at: usize| kind.surface.as_ref()?.maps[at].as_ref().map(|it| (&it.texture, it.sampling));
     let given = kind.texture.as_ref().map(|(texture, sampling)| (&texture.0, *sampling));
     [given.or(own(0)), own(1), own(2), own(3), own(4)]
 }

@@ -53,7 +53,8 @@ pub(super) fn frame(
     [width, height]: [u32; 2],
 ) -> Vec<Vec4> {
     let Settings { camera, background, sun, .. } = settings;
-    let (eye, turn, aspect) = (Eye::new(camera, height), camera.pose().turn, width as f32 / height as f32);
+    let (eye, turn, aspect) =
+        (Eye::new(camera, height), camera.pose().turn, width as f32 / height as f32);
     // White gains on black by 1.5 mm in 100 m, or with a parallel lens by the least that tells greys apart.
     let (lens, lift) = match camera.lens {
         Lens::Angle(angle) => (perspective_infinite_reverse(angle, aspect, NEAR), 1.0 / 65536.0),
@@ -68,7 +69,12 @@ pub(super) fn frame(
         clip: lens * Mat4::from_mat3(Mat3::from_quat(turn.inverse())),
         rays: [Vec3::X * pixel, Vec3::NEG_Y * pixel, corner].map(|ray| padded(turn * ray)),
         eye,
-        fog_lift_and_exposure: vec4(settings.fog.map_or(0.0, f32::recip), lift, settings.exposure, 0.0),
+        fog_lift_and_exposure: vec4(
+            settings.fog.map_or(0.0, f32::recip),
+            lift,
+            settings.exposure,
+            0.0,
+        ),
         ramp: backdrop.ramp.map(padded),
         grain_and_mirrored: vec4(backdrop.grain, settings.ambient.min(1.0), 0.0, 0.0),
         to_sun: sun.direction.normalize(),
@@ -86,7 +92,9 @@ pub(super) fn lamps<'a>(
     camera: &Camera,
     sight: &Sight,
 ) -> Vec<[Vec4; 3]> {
-    let reaches = |it: &Lamp| sight.meets(Bounds { centre: it.place.translation, half: Vec3A::splat(it.range) });
+    let reaches = |it: &Lamp| {
+        sight.meets(Bounds { centre: it.place.translation, half: Vec3A::splat(it.range) })
+    };
     let laid_out = |(lamp, share): (&Lamp, f32)| {
         let at = Vec3::from(lamp.place.translation) - camera.eye;
         let (axis, edge) = lamp.cone.map_or((Vec3::ZERO, 1.0), |angle| {
@@ -97,9 +105,12 @@ pub(super) fn lamps<'a>(
         [at.extend(lamp.range.powi(-2).min(1e30)), (lamp.light * share).extend(edge), padded(axis)]
     };
     let mut lamps = Vec::from_iter(lamps.filter(|(lamp, _)| reaches(lamp)).map(laid_out));
-    let worth = |[at, light, _]: &[Vec4; 3]| light.truncate().element_sum() / (1.0 + at.truncate().length_squared());
+    let worth = |[at, light, _]: &[Vec4; 3]| {
+        light.truncate().element_sum() / (1.0 + at.truncate().length_squared())
+    };
     let bits = |lamp: &[Vec4; 3]| bytemuck::cast::<_, [u32; 12]>(*lamp);
-    lamps.sort_unstable_by(|a, b| worth(b).total_cmp(&worth(a)).then_with(|| bits(a).cmp(&bits(b))));
+    lamps
+        .sort_unstable_by(|a, b| worth(b).total_cmp(&worth(a)).then_with(|| bits(a).cmp(&bits(b))));
     lamps.truncate(LAMPS);
     lamps
 }

@@ -75,10 +75,13 @@ impl Meshes {
         detail: Detail,
     ) -> Range<u32> {
         let ([vertices, indices], range) = match geometry {
-            Geometry::Solid(mesh) => (&self.solids, self.ranges[detail as usize][*mesh as usize].clone()),
+            Geometry::Solid(mesh) => {
+                (&self.solids, self.ranges[detail as usize][*mesh as usize].clone())
+            }
             Geometry::Own(mesh) => {
                 let (_, buffers) = self.own.entry(Arc::as_ptr(mesh).addr()).or_insert_with(|| {
-                    let bytes = [bytemuck::cast_slice(&mesh.vertices), bytemuck::cast_slice(&mesh.indices)];
+                    let bytes =
+                        [bytemuck::cast_slice(&mesh.vertices), bytemuck::cast_slice(&mesh.indices)];
                     self.sent += bytes[0].len() + bytes[1].len();
                     (Arc::downgrade(mesh), upload(gpu, bytes, &mut self.spare))
                 });
@@ -99,11 +102,13 @@ impl Meshes {
 
 fn upload(gpu: &Gpu, bytes: [&[u8]; 2], spare: &mut Vec<Buffers>) -> Buffers {
     let sizes = bytes.map(|bytes| bytes.len() as u64);
-    let fits = |it: &Buffers| (0..2).all(|at| (sizes[at]..=2 * roomy(sizes[at])).contains(&it[at].size()));
-    let buffers = spare.iter().position(fits).map(|at| spare.swap_remove(at)).unwrap_or_else(|| {
-        let usages = [BufferUsages::VERTEX, BufferUsages::INDEX];
-        [0, 1].map(|at| gpu.buffer("mesh", roomy(sizes[at]), usages[at]))
-    });
+    let fits =
+        |it: &Buffers| (0..2).all(|at| (sizes[at]..=2 * roomy(sizes[at])).contains(&it[at].size()));
+    let buffers =
+        spare.iter().position(fits).map(|at| spare.swap_remove(at)).unwrap_or_else(|| {
+            let usages = [BufferUsages::VERTEX, BufferUsages::INDEX];
+            [0, 1].map(|at| gpu.buffer("mesh", roomy(sizes[at]), usages[at]))
+        });
     buffers.iter().zip(bytes).for_each(|(buffer, bytes)| gpu.queue.write_buffer(buffer, 0, bytes));
     buffers
 }

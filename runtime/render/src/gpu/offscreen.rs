@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use glam::UVec2;
 use sonorama_dsl::Time;
 
-use super::device::Gpu;
+use super::device::{Gpu, with_a_backend};
 use super::error::{Cause, GpuError};
 use super::renderer::{Renderer, Work};
 use crate::Stage;
@@ -34,8 +34,8 @@ struct Canvas {
 impl Offscreen {
     /// Opens a GPU. wgpu's environment variables, such as `WGPU_BACKEND`, choose which.
     pub async fn new() -> Result<Offscreen, GpuError> {
-        let instance = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
-        let gpu = Gpu::open(&wgpu::Instance::new(instance), None).await?;
+        let wanted = wgpu::InstanceDescriptor::new_without_display_handle_from_env;
+        let gpu = with_a_backend(wanted, async |instance| Gpu::open(&instance, None).await).await?;
         let renderer = Renderer::new(&gpu, FORMAT);
         gpu.check()?;
         Ok(Offscreen { gpu, renderer, canvas: None })
@@ -45,7 +45,13 @@ impl Offscreen {
     /// would be to just fit the picture.
     ///
     /// A size of zero, a side longer than the GPU allows or over 2²⁵ pixels is an error.
-    pub fn draw(&mut self, stage: &Stage, time: Time, width: u32, height: u32) -> Result<Work, GpuError> {
+    pub fn draw(
+        &mut self,
+        stage: &Stage,
+        time: Time,
+        width: u32,
+        height: u32,
+    ) -> Result<Work, GpuError> {
         let (gpu, size) = (&self.gpu, [width, height]);
         let (side, area) = (gpu.longest_side(), u64::from(width) * u64::from(height));
         if width.max(height) > side || !(1..=AREA).contains(&area) {
@@ -59,7 +65,8 @@ impl Offscreen {
         gpu.queue.submit([encoder.finish()]);
         let done = gpu.check().and_then(|()| gpu.wait(None)).and_then(|_| gpu.check());
         // A failed picture may have left anything half made.
-        done.map(|()| work).inspect_err(|_| (self.canvas, self.renderer) = (None, Renderer::new(gpu, FORMAT)))
+        done.map(|()| work)
+            .inspect_err(|_| (self.canvas, self.renderer) = (None, Renderer::new(gpu, FORMAT)))
     }
 
     /// What [`draw`](Self::draw) draws, as sRGB bytes: red, green, blue and an alpha of 255, in rows from
@@ -82,12 +89,19 @@ impl Canvas {
         let usage = wgpu::TextureUsages::COPY_SRC;
         let texture = gpu.target("picture", [width, height, 1], FORMAT, 1, usage);
         let stride = (4 * width).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-        Canvas { size, view: texture.create_view(&Default::default()), buffer: OnceCell::new(), stride }
+        Canvas {
+            size,
+            view: texture.create_view(&Default::default()),
+            buffer: OnceCell::new(),
+            stride,
+        }
     }
 
     fn read(&self, gpu: &Gpu) -> Result<Vec<u8>, GpuError> {
-        let (texture, bytes) = (self.view.texture(), u64::from(self.stride) * u64::from(self.size[1]));
-        let buffer = self.buffer.get_or_init(|| gpu.buffer("picture", bytes, wgpu::BufferUsages::MAP_READ));
+        let (texture, bytes) =
+            (self.view.texture(), u64::from(self.stride) * u64::from(self.size[1]));
+        let buffer =
+            self.buffer.get_or_init(|| gpu.buffer("picture", bytes, wgpu::BufferUsages::MAP_READ));
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         let bytes_per_row = Some(self.stride);
         let layout = wgpu::TexelCopyBufferLayout { bytes_per_row, ..Default::default() };

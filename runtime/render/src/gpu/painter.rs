@@ -43,7 +43,8 @@ pub(super) struct Kit {
 impl Kit {
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Kit {
         let (bindings, textures, shelves, mirrors, no_column) = Default::default();
-        let (pipelines, meshes, shadows) = (Pipelines::new(gpu, format), Meshes::new(gpu), Shadows::new(gpu));
+        let (pipelines, meshes, shadows) =
+            (Pipelines::new(gpu, format), Meshes::new(gpu), Shadows::new(gpu));
         Kit { pipelines, bindings, meshes, textures, shelves, mirrors, shadows, no_column }
     }
 }
@@ -73,7 +74,8 @@ impl Painter<'_> {
 
         let mut pass = targets.begin(encoder, output, view.backdrop.clear);
         let Kit { pipelines, bindings, shadows, .. } = &mut *self.kit;
-        let frame = [Bound::Uniform(self.arena.buffer.clone(), FRAME)].into_iter().chain(shadows.bound());
+        let frame =
+            [Bound::Uniform(self.arena.buffer.clone(), FRAME)].into_iter().chain(shadows.bound());
         let frame = bindings.group(self.gpu, &pipelines.layouts.frame, frame.collect());
         pass.set_bind_group(0, frame, &[view.frame]);
         self.draw(&mut pass, &view.opaque, Some(view.setting), Detail::Fine);
@@ -96,8 +98,15 @@ impl Painter<'_> {
         bindings.group(self.gpu, &pipelines.layouts.uniform, vec![Bound::Uniform(arena, size)])
     }
 
-    fn draw(&mut self, pass: &mut wgpu::RenderPass, calls: &[Call], setting: Option<Setting>, detail: Detail) {
-        let is_alike = |a: &Call, b: &Call| (a.kind, a.fading, a.uniforms) == (b.kind, b.fading, b.uniforms);
+    fn draw(
+        &mut self,
+        pass: &mut wgpu::RenderPass,
+        calls: &[Call],
+        setting: Option<Setting>,
+        detail: Detail,
+    ) {
+        let is_alike =
+            |a: &Call, b: &Call| (a.kind, a.fading, a.uniforms) == (b.kind, b.fading, b.uniforms);
         for run in calls.chunk_by(is_alike) {
             let kind = &self.rows.kinds[run[0].kind];
             self.prepare(pass, kind, &run[0], setting);
@@ -112,25 +121,38 @@ impl Painter<'_> {
     }
 
     /// Sets the pipeline of a call, and all its bind groups but the first.
-    fn prepare(&mut self, pass: &mut wgpu::RenderPass, kind: &Kind, call: &Call, setting: Option<Setting>) {
+    fn prepare(
+        &mut self,
+        pass: &mut wgpu::RenderPass,
+        kind: &Kind,
+        call: &Call,
+        setting: Option<Setting>,
+    ) {
         pass.set_bind_group(1, self.uniform(size_of::<Draw>()), &[call.uniforms[0]]);
-        let (gpu, Kit { pipelines, bindings, textures, mirrors, no_column, .. }) = (self.gpu, &mut *self.kit);
+        let (gpu, Kit { pipelines, bindings, textures, mirrors, no_column, .. }) =
+            (self.gpu, &mut *self.kit);
         let recipe = Recipe::new(kind, call, setting);
         let material = kind.material.as_ref().filter(|_| setting.is_some());
         pass.set_pipeline(pipelines.shapes(gpu, recipe, material.map(|it| &it.custom.0)));
         if recipe.has_maps() {
             let blank = (&*BLANK, Sampling { wrap: [Wrap::Clamp; 2], pixelated: true });
             let bound = maps(kind).map(|map| map.unwrap_or(blank)).map(|(texture, sampling)| {
-                [Bound::Texture(textures.view(gpu, texture)), Bound::Sampler(textures.sampler(gpu, sampling))]
+                [
+                    Bound::Texture(textures.view(gpu, texture)),
+                    Bound::Sampler(textures.sampler(gpu, sampling)),
+                ]
             });
             let bound = bound.into_iter().flatten().collect();
             pass.set_bind_group(2, bindings.group(gpu, &pipelines.layouts.maps, bound), &[]);
         }
         if let Some(material) = material {
-            let mut bound = vec![Bound::Uniform(self.arena.buffer.clone(), material.parameters.len())];
+            let mut bound =
+                vec![Bound::Uniform(self.arena.buffer.clone(), material.parameters.len())];
             bound.extend(material.columns.iter().map(|column| {
                 let own = column.as_ref().and_then(|column| mirrors.texture(&column.0));
-                Bound::Texture(own.unwrap_or_else(|| no_column.get_or_init(|| words(gpu, [1; 2]))).clone())
+                Bound::Texture(
+                    own.unwrap_or_else(|| no_column.get_or_init(|| words(gpu, [1; 2]))).clone(),
+                )
             }));
             let layout = pipelines.layouts.material(gpu, material.columns.len());
             pass.set_bind_group(3, bindings.group(gpu, layout, bound), &[call.uniforms[1]]);
@@ -152,7 +174,10 @@ impl Painter<'_> {
             }
         };
         // WebGL2 has no first instance.
-        pass.set_vertex_buffer(1, buffer.slice(start + u64::from(rows.start) * size_of::<Row>() as u64..));
+        pass.set_vertex_buffer(
+            1,
+            buffer.slice(start + u64::from(rows.start) * size_of::<Row>() as u64..),
+        );
         rows.len() as u32
     }
 }

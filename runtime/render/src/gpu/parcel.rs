@@ -62,6 +62,7 @@ pub(super) struct Arena {
 pub(super) struct Courier {
     /// With whether it is mapped again.
     staging: Option<(wgpu::Buffer, Arc<AtomicBool>)>,
+    /// A GPU that shares memory has none, and reads the staging buffer itself.
     arena: Option<wgpu::Buffer>,
     /// For how many pictures each has been far too large.
     idle: [u32; 2],
@@ -74,15 +75,18 @@ impl Courier {
         let own = rows + u64::from(parcel.count) * size_of::<Row>() as u64;
         let whole = own + parcel.others.iter().map(|(.., bytes)| bytes.len() as u64).sum::<u64>();
 
-        self.arena.take_if(|arena| !suits(arena, own + SLACK, &mut self.idle[0]));
         let storage = if gpu.computes { BufferUsages::STORAGE } else { BufferUsages::empty() };
-        let usage = BufferUsages::VERTEX | BufferUsages::UNIFORM | storage;
-        let arena = self.arena.get_or_insert_with(|| gpu.buffer("arena", roomy(own + SLACK), usage));
+        let read = BufferUsages::VERTEX | BufferUsages::UNIFORM | storage;
+        self.arena.take_if(|arena| !suits(arena, own + SLACK, &mut self.idle[0]));
+        if !gpu.shares_memory {
+            self.arena.get_or_insert_with(|| gpu.buffer("arena", roomy(own + SLACK), read));
+        }
         self.staging.take_if(|(staging, is_mapped)| {
-            !(suits(staging, whole, &mut self.idle[1]) && is_mapped.swap(false, Ordering::Acquire))
+            !(suits(staging, whole + SLACK, &mut self.idle[1]) && is_mapped.swap(false, Ordering::Acquire))
         });
         let (staging, is_mapped) = self.staging.get_or_insert_with(|| {
-            let (size, usage) = (roomy(whole), BufferUsages::MAP_WRITE | BufferUsages::COPY_SRC);
+            let (size, mut usage) = (roomy(whole + SLACK), BufferUsages::MAP_WRITE | BufferUsages::COPY_SRC);
+            usage.set(read, gpu.shares_memory);
             let label = Some("staging");
             let wanted = wgpu::BufferDescriptor { label, size, usage, mapped_at_creation: true };
             (gpu.device.create_buffer(&wanted), Arc::default())
@@ -98,9 +102,17 @@ impl Courier {
             };
             write(&parcel.uniforms);
             parcel.rows.iter().for_each(|rows| _ = write(bytemuck::cast_slice(rows)));
-            encoder.copy_buffer_to_buffer(staging, 0, arena, 0, own);
+            if let Some(arena) = &self.arena {
+                encoder.copy_buffer_to_buffer(staging, 0, arena, 0, own);
+            }
             for (buffer, offset, bytes) in &parcel.others {
-                encoder.copy_buffer_to_buffer(staging, write(bytes), buffer, *offset, bytes.len() as u64);
+                encoder.copy_buffer_to_buffer(
+                    staging,
+                    write(bytes),
+                    buffer,
+                    *offset,
+                    bytes.len() as u64,
+                );
             }
         }
         staging.unmap();
@@ -108,7 +120,7 @@ impl Courier {
         encoder.map_buffer_on_submit(staging, wgpu::MapMode::Write, .., move |result| {
             is_mapped.store(result.is_ok(), Ordering::Release);
         });
-        Arena { buffer: arena.clone(), rows }
+        Arena { buffer: self.arena.as_ref().unwrap_or(staging).clone(), rows }
     }
 }
 

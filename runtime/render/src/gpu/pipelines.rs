@@ -67,7 +67,8 @@ impl Pipelines {
     pub fn background(&mut self, gpu: &Gpu, samples: u32) -> &wgpu::RenderPipeline {
         self.backgrounds.entry(samples).or_insert_with(|| {
             let module = gpu.shader("background", sonorama_shaders::BACKGROUND);
-            let (layout, targets) = (layout(gpu, &[&self.layouts.frame]), targets(self.format, None));
+            let (layout, targets) =
+                (layout(gpu, &[&self.layouts.frame]), targets(self.format, None));
             let mut wanted = usual(&module, &layout, &targets, CompareFunction::GreaterEqual, &[]);
             wanted.multisample.count = samples;
             gpu.device.create_render_pipeline(&wanted)

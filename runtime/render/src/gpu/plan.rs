@@ -71,10 +71,16 @@ impl<'a> Plan<'a> {
             match rows.shelf.boxes(id).filter(|_| is_shelved(rows, id)) {
                 Some((whole, pages)) => {
                     let all = Vec::from_iter(std::iter::once(0..pages.len()));
-                    let runs = if sight.holds(whole) { all } else { sight.runs(pages, |page| *page) };
+                    let runs =
+                        if sight.holds(whole) { all } else { sight.runs(pages, |page| *page) };
                     let row = |page: usize| (page * PAGE).min(rows.shelf.rows(id).len()) as u32;
                     for run in runs {
-                        self.call(id, false, Source::Shelf(row(run.start)..row(run.end)), &mut calls);
+                        self.call(
+                            id,
+                            false,
+                            Source::Shelf(row(run.start)..row(run.end)),
+                            &mut calls,
+                        );
                     }
                 }
                 None => self.add(id, kind, rows.shelf.rows(id), false, sight, &mut calls),
@@ -94,8 +100,11 @@ impl<'a> Plan<'a> {
         let (rows, mut pieces, mut calls) = (self.rows, Vec::new(), Vec::new());
         for (id, kind) in rows.kinds.iter().filter(|(_, kind)| kind.style.blended) {
             let reach = kind.reach();
-            let mut add = |row| pieces.extend(sight.meets(reach(&row)).then_some(Piece { kind: id, row }));
-            for &row in [rows.shelf.rows(id), &rows.loose[id], self.fading.of(id)].into_iter().flatten() {
+            let mut add =
+                |row| pieces.extend(sight.meets(reach(&row)).then_some(Piece { kind: id, row }));
+            for &row in
+                [rows.shelf.rows(id), &rows.loose[id], self.fading.of(id)].into_iter().flatten()
+            {
                 match &kind.columns {
                     Some(columns) => spelt_out(row, columns).for_each(&mut add),
                     None => add(row),
@@ -127,7 +136,8 @@ impl<'a> Plan<'a> {
         if let Some(columns) = &kind.columns {
             for row in rows {
                 let draw = self.parcel.uniform(&[Draw::new(kind).placing(row, columns)]);
-                let (source, uniforms) = (Source::Columns(columns.count()), [draw, self.uniforms(id)[1]]);
+                let (source, uniforms) =
+                    (Source::Columns(columns.count()), [draw, self.uniforms(id)[1]]);
                 calls.push(Call { kind: id, fading, source, uniforms });
             }
             return;
@@ -154,8 +164,12 @@ impl<'a> Plan<'a> {
     fn call(&mut self, kind: KindId, fading: bool, source: Source, calls: &mut Vec<Call>) {
         let last = calls.last_mut().filter(|last| (last.kind, last.fading) == (kind, fading));
         match (last.map(|last| &mut last.source), &source) {
-            (Some(Source::Parcel(last)), Source::Parcel(next)) if last.end == next.start => last.end = next.end,
-            (Some(Source::Shelf(last)), Source::Shelf(next)) if next.start - last.end <= 2 * PAGE as u32 => {
+            (Some(Source::Parcel(last)), Source::Parcel(next)) if last.end == next.start => {
+                last.end = next.end
+            }
+            (Some(Source::Shelf(last)), Source::Shelf(next))
+                if next.start - last.end <= 2 * PAGE as u32 =>
+            {
                 last.end = next.end
             }
             _ => calls.push(Call { kind, fading, source, uniforms: self.uniforms(kind) }),

@@ -55,7 +55,8 @@ impl Recipe {
         let columns = kind.columns.as_ref().filter(|_| matches!(call.source, Source::Columns(_)));
         let width = |at: usize| Some(columns?.each_has[at].as_ref()?.0.width() as u8);
         let solid = matches!(kind.geometry, Geometry::Solid(_));
-        let mut maps = maps(kind).iter().rev().fold(0, |bits, map| bits << 1 | u8::from(map.is_some()));
+        let mut maps =
+            maps(kind).iter().rev().fold(0, |bits, map| bits << 1 | u8::from(map.is_some()));
         let mut style = kind.style;
         if setting.is_none() {
             let Style { faces, disc, .. } = style;
@@ -79,7 +80,8 @@ impl Recipe {
 
     /// The values of the overrides that its program has, by id.
     pub fn constants(&self) -> Vec<(&'static str, f64)> {
-        let Recipe { program, setting, coverage, style, maps, widths: [turns, scales, paints] } = *self;
+        let Recipe { program, setting, coverage, style, maps, widths: [turns, scales, paints] } =
+            *self;
         let mut constants = Vec::new();
         if let Some(Setting { shadows, fog, tone_map, samples }) = setting {
             constants.extend([("0", shadows.into()), ("1", fog.into()), ("2", tone_map as u8)]);
@@ -122,8 +124,16 @@ impl Recipe {
         let [turns, scales, _] = self.widths;
         vec![
             layout(12, const { &at(6, Float32x3) }),
-            if turns == 4 { layout(16, const { &at(7, Float32x4) }) } else { layout(12, const { &at(7, Float32x3) }) },
-            if scales == 1 { layout(4, const { &at(8, Float32) }) } else { layout(12, const { &at(8, Float32x3) }) },
+            if turns == 4 {
+                layout(16, const { &at(7, Float32x4) })
+            } else {
+                layout(12, const { &at(7, Float32x3) })
+            },
+            if scales == 1 {
+                layout(4, const { &at(8, Float32) })
+            } else {
+                layout(12, const { &at(8, Float32x3) })
+            },
             layout(12, const { &at(9, Float32x3) }),
         ]
     }

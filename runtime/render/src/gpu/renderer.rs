@@ -48,7 +48,15 @@ impl Renderer {
     /// `format` must not be an sRGB one, since the shaders encode their own output.
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Renderer {
         let (courier, targets, insets, stage) = Default::default();
-        Renderer { format, kit: Kit::new(gpu, format), courier, hud: Hud::new(gpu, format), targets, insets, stage }
+        Renderer {
+            format,
+            kit: Kit::new(gpu, format),
+            courier,
+            hud: Hud::new(gpu, format),
+            targets,
+            insets,
+            stage,
+        }
     }
 
     /// Records the stage's picture at `time` into the whole of `output`, which has `scale` pixels to a
@@ -69,7 +77,10 @@ impl Renderer {
         let uploaded = self.follow(gpu, stage, &mut plan);
 
         let main = View::new(stage, time, settings, size, &mut plan);
-        let wanted = flats.iter().enumerate().filter_map(|(at, (flat, ..))| Some((at, inset(flat, settings, &page)?)));
+        let wanted = flats
+            .iter()
+            .enumerate()
+            .filter_map(|(at, (flat, ..))| Some((at, inset(flat, settings, &page)?)));
         let insets = Vec::from_iter(wanted.take(INSETS).map(|(at, (settings, size))| {
             (at, size, View::new(stage, time, &settings, size, &mut plan))
         }));
@@ -82,13 +93,20 @@ impl Renderer {
         let (mut layers, samples) = (Vec::from_iter(flats.iter().map(layer)), main.setting.samples);
         let mut kept = std::mem::take(pictures).into_iter();
         for (at, size @ [width, height], view) in insets {
-            let fits = |(it, _): &(wgpu::TextureView, _)| [it.texture().width(), it.texture().height()] == size;
+            let fits = |(it, _): &(wgpu::TextureView, _)| {
+                [it.texture().width(), it.texture().height()] == size
+            };
             let (picture, mut targets) = kept.next().filter(fits).unwrap_or_else(|| {
                 let usage = wgpu::TextureUsages::TEXTURE_BINDING;
                 let texture = gpu.target("inset", [width, height, 1], *format, 1, usage);
                 (texture.create_view(&Default::default()), None)
             });
-            painter.paint(encoder, &view, Targets::fitting(gpu, &mut targets, &picture, *format, samples), &picture);
+            painter.paint(
+                encoder,
+                &view,
+                Targets::fitting(gpu, &mut targets, &picture, *format, samples),
+                &picture,
+            );
             layers[at].inset = Some(picture.clone());
             pictures.push((picture, targets));
         }
@@ -99,7 +117,11 @@ impl Renderer {
         let flat_calls = hud.draw(&mut painter.paint(encoder, &main, targets, output));
         let Work { draw_calls, instances, .. } = painter.work;
         kit.bindings.sweep();
-        Work { draw_calls: draw_calls + flat_calls, instances, uploaded: uploaded + kit.meshes.sent }
+        Work {
+            draw_calls: draw_calls + flat_calls,
+            instances,
+            uploaded: uploaded + kit.meshes.sent,
+        }
     }
 
     /// Brings what is kept on the GPU up to date with a stage, and gives the bytes of columns that takes.
@@ -123,11 +145,14 @@ impl Renderer {
 
 /// The settings and the size in pixels of an inset's picture, which is never larger than the window.
 fn inset(flat: &Flat, settings: &Settings, page: &Page) -> Option<(Settings, [u32; 2])> {
-    let (Form::Inset { size }, Content::Camera(camera)) = (flat.shape.form, &flat.shape.extras().content) else {
+    let (Form::Inset { size }, Content::Camera(camera)) =
+        (flat.shape.form, &flat.shape.extras().content)
+    else {
         return None;
     };
     let axes = page.place(&flat.world, flat.anchor).matrix2;
     let size = size * Vec2::new(axes.x_axis.length(), axes.y_axis.length());
     let size = (size * (page.size / size).min_element().min(1.0)).round().as_uvec2();
-    (size.min_element() > 0).then(|| (Settings { camera: *camera, ..settings.pictured() }, size.into()))
+    (size.min_element() > 0)
+        .then(|| (Settings { camera: *camera, ..settings.pictured() }, size.into()))
 }

@@ -8,7 +8,7 @@ use sonorama_dsl::Time;
 use wgpu::rwh::{HasDisplayHandle, HasWindowHandle};
 use wgpu::{CurrentSurfaceTexture, TextureFormat};
 
-use super::device::Gpu;
+use super::device::{Gpu, with_a_backend};
 use super::error::{Cause, GpuError};
 use super::renderer::Renderer;
 use crate::Stage;
@@ -37,9 +37,14 @@ impl Screen {
     where
         W: HasWindowHandle + HasDisplayHandle + Debug + Send + Sync + 'static,
     {
-        let display = Box::new(window.clone());
-        let instance = wgpu::InstanceDescriptor::new_with_display_handle_from_env(display);
-        let instance = wgpu::Instance::new(instance);
+        let wanted = || wgpu::InstanceDescriptor::new_with_display_handle_from_env(Box::new(window.clone()));
+        with_a_backend(wanted, async |instance| Screen::open(instance, window.clone()).await).await
+    }
+
+    async fn open<W>(instance: wgpu::Instance, window: Arc<W>) -> Result<Screen, GpuError>
+    where
+        W: HasWindowHandle + HasDisplayHandle + Send + Sync + 'static,
+    {
         let maker = instance.clone();
         let new_surface = Box::new(move || {
             let surface = maker.create_surface(window.clone());

@@ -55,12 +55,15 @@ impl SunView {
         let ray = Ray { from: camera.at, along: camera.turn * Vec3::NEG_Z };
         // With a parallel lens nothing is near, so they lie round the ground in the picture's middle.
         let is_parallel = matches!(settings.camera.lens, Lens::Parallel(_));
-        let middle = ray.on_ground(0.0).filter(|at| is_parallel && at.distance(ray.from) < DEPTH_RANGE / 4.0);
+        let middle = ray
+            .on_ground(0.0)
+            .filter(|at| is_parallel && at.distance(ray.from) < DEPTH_RANGE / 4.0);
         let ahead = |width: f32| middle.map_or(ray.along * width * AHEAD, |at| at - ray.from);
         let maps = MAPS.map(|(width, _)| {
             let texel = width / TEXELS as f32;
             let step = STEP * f64::from(texel);
-            let centre = ((eye + DVec2::from((view * ahead(width)).truncate())) / step).round() * step;
+            let centre =
+                ((eye + DVec2::from((view * ahead(width)).truncate())) / step).round() * step;
             (centre - eye).as_vec2().extend(width.recip()).extend(texel)
         });
         SunView { view: [0, 1, 2].map(|column| view.col(column).extend(0.0)), maps }
@@ -125,7 +128,11 @@ impl Shadows {
             }));
         }
         encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            depth_stencil_attachment: depth_attachment(&self.layers[layer], 1.0, wgpu::StoreOp::Store),
+            depth_stencil_attachment: depth_attachment(
+                &self.layers[layer],
+                1.0,
+                wgpu::StoreOp::Store,
+            ),
             ..Default::default()
         })
     }

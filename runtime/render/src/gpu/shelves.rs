@@ -25,13 +25,15 @@ pub(super) struct Shelves {
 impl Shelves {
     /// Sends what may have changed since the last call.
     pub fn follow<'a>(&mut self, gpu: &Gpu, rows: &'a Rows, round: u64, parcel: &mut Parcel<'a>) {
-        let (known, mut old) = (std::mem::replace(&mut self.round, round), std::mem::take(&mut self.buffers));
+        let (known, mut old) =
+            (std::mem::replace(&mut self.round, round), std::mem::take(&mut self.buffers));
         for (id, _) in rows.kinds.iter().filter(|(id, _)| is_shelved(rows, *id)) {
             let list = rows.shelf.rows(id);
             let kept = old.remove(&id).filter(|buffer| buffer.size() >= size_of_val(list) as u64);
             let since = if kept.is_some() { known } else { 0 };
             let size = roomy(size_of_val(list) as u64);
-            let buffer = kept.unwrap_or_else(|| gpu.buffer("shelf", size, wgpu::BufferUsages::VERTEX));
+            let buffer =
+                kept.unwrap_or_else(|| gpu.buffer("shelf", size, wgpu::BufferUsages::VERTEX));
             for run in rows.shelf.changes(id, since) {
                 parcel.write(&buffer, run.start as u64 * ROW, bytemuck::cast_slice(&list[run]));
             }

@@ -88,7 +88,12 @@ impl Solid {
         let at = Vec::from_iter(corners);
         let normal = (at[1] - at[0]).cross(at[2] - at[0]).normalize();
         let corners = at.into_iter().map(|position| Corner { position, normal });
-        self.fan(corners.map(|fine| Vertex { fine, coarse: fine, curves_in_y: 0.0, uvs: [fine.face_uv(); 2] }));
+        self.fan(corners.map(|fine| Vertex {
+            fine,
+            coarse: fine,
+            curves_in_y: 0.0,
+            uvs: [fine.face_uv(); 2],
+        }));
     }
 
     /// An outline in X and Y, drawn out along Z.
@@ -111,7 +116,10 @@ impl Solid {
                 let (x, z) = ((side % ROD_SIDES) as f32 / ROD_SIDES as f32 * TAU - PI).sin_cos();
                 let normal = cap.unwrap_or(vec3(x, 0.0, z));
                 let corner = Corner { position: vec3(x / 2.0, y, z / 2.0), normal };
-                (corner, cap.map_or(vec2(side as f32 / ROD_SIDES as f32, 0.5 - y), |_| corner.face_uv()))
+                (
+                    corner,
+                    cap.map_or(vec2(side as f32 / ROD_SIDES as f32, 0.5 - y), |_| corner.face_uv()),
+                )
             });
             Vertex { fine, coarse, curves_in_y: 0.0, uvs: [fine_uv, coarse_uv] }
         };

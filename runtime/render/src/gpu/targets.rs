@@ -30,7 +30,11 @@ impl Targets {
                 gpu.target(label, [width, height, 1], format, samples, wgpu::TextureUsages::empty())
                     .create_view(&Default::default())
             };
-            Targets { size, samples: (samples > 1).then(|| view("samples", format)), depth: view("depth", DEPTH) }
+            Targets {
+                size,
+                samples: (samples > 1).then(|| view("samples", format)),
+                depth: view("depth", DEPTH),
+            }
         })
     }
 
@@ -47,7 +51,8 @@ impl Targets {
             None => (output, None, wgpu::StoreOp::Store),
         };
         let ops = wgpu::Operations { load: wgpu::LoadOp::Clear(clear), store };
-        let color = wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target, ops };
+        let color =
+            wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target, ops };
         encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             color_attachments: &[Some(color)],
             depth_stencil_attachment: depth_attachment(&self.depth, 0.0, wgpu::StoreOp::Discard),

@@ -25,14 +25,21 @@ pub(super) struct View {
 
 impl View {
     /// For a picture of this size, by the camera of `settings`.
-    pub fn new(stage: &Stage, time: Time, settings: &Settings, size: [u32; 2], plan: &mut Plan) -> View {
+    pub fn new(
+        stage: &Stage,
+        time: Time,
+        settings: &Settings,
+        size: [u32; 2],
+        plan: &mut Plan,
+    ) -> View {
         let Settings { camera, sun, .. } = settings;
         let sight = Sight::of(camera, size[0] as f32 / size[1] as f32);
         let opaque = plan.unsorted(&sight, |kind| !kind.style.blended);
         let blended = plan.sorted(&sight, camera);
 
         let is_lit = |call: &Call| !stage.rows().kinds[call.kind].style.unlit;
-        let shadows = sun.shadows && sun.strength > 0.0 && opaque.iter().chain(&blended).any(is_lit);
+        let shadows =
+            sun.shadows && sun.strength > 0.0 && opaque.iter().chain(&blended).any(is_lit);
         let sun_view = SunView::new(settings);
         let cast = |layer| {
             let map = plan.parcel.uniform(&[sun_view.map(layer, Eye::new(camera, size[1]))]);
@@ -40,7 +47,8 @@ impl View {
         };
         let casters = (0..MAPS.len()).filter(|_| shadows).map(cast).collect();
 
-        let (backdrop, lamps) = (Backdrop::new(settings, size[1]), lamps(stage.lamps(time), camera, &sight));
+        let (backdrop, lamps) =
+            (Backdrop::new(settings, size[1]), lamps(stage.lamps(time), camera, &sight));
         let frame = plan.parcel.uniform(&frame(settings, &backdrop, sun_view, lamps, size));
         let (fog, samples) = (settings.fog.is_some(), if settings.antialias { 4 } else { 1 });
         let setting = Setting { shadows, fog, tone_map: settings.tone_map, samples };

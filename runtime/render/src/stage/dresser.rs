@@ -18,7 +18,8 @@ use super::visit::Surroundings;
 /// Stands in for an image, a model or a shader that cannot be used: magenta and black squares.
 static MISSING: LazyLock<Arc<Texture>> = LazyLock::new(|| {
     let is_dark = |at: u32| (at / 16 + at / 64 / 16) % 2 == 1;
-    let pixels = (0..64 * 64).map(|at| if is_dark(at) { [40, 0, 40, 255] } else { [255, 0, 255, 255] });
+    let pixels =
+        (0..64 * 64).map(|at| if is_dark(at) { [40, 0, 40, 255] } else { [255, 0, 255, 255] });
     Arc::new(Texture::new(Level { size: [64; 2], pixels: pixels.collect() }, true))
 });
 
@@ -66,7 +67,8 @@ impl Bare {
     /// A card of `size`, in the middle of which is the box that its pivot is measured on.
     fn card(shape: &Shape, size: Vec2, measured: Vec2) -> Bare {
         let Extras { look, sheet, .. } = shape.extras();
-        let mut bare = Bare::own(CARD.clone(), Affine3A::from_scale(size.extend(size.max_element())), true);
+        let mut bare =
+            Bare::own(CARD.clone(), Affine3A::from_scale(size.extend(size.max_element())), true);
         bare.kind.pivot = Bits((0.5 - sheet.pivot().share()) * vec2(1.0, -1.0) * measured);
         bare.kind.style = Style { faces: !look.fixed, unlit: true, ..bare.kind.style };
         bare
@@ -109,7 +111,11 @@ impl Dresser {
     }
 
     /// `None` while its font loads.
-    pub fn paragraph(&mut self, shape: &Shape, around: &mut Surroundings) -> Option<Arc<Paragraph>> {
+    pub fn paragraph(
+        &mut self,
+        shape: &Shape,
+        around: &mut Surroundings,
+    ) -> Option<Arc<Paragraph>> {
         let scope = around.scope;
         self.typesetter.set(shape, &self.library, &|| scope.path_of(shape), around.problems)
     }
@@ -142,7 +148,8 @@ impl Dresser {
             bare.wear(look, texture.as_ref());
             if let Some((applied, clear)) = &material {
                 bare.kind.cutoff = Bits(if *clear { Kind::SOFT } else { 0.5 });
-                (bare.kind.style.rich, bare.kind.material) = (true, Some(Box::new(applied.clone())));
+                (bare.kind.style.rich, bare.kind.material) =
+                    (true, Some(Box::new(applied.clone())));
             }
             let (kind, row) = bare.placed(shape, place);
             show(kind, row);
@@ -236,7 +243,8 @@ impl Bare {
     }
 
     fn placed(self, shape: &Shape, place: &Affine3A) -> (Kind, Row) {
-        let (Bare { mut kind, fit, taper, .. }, Extras { look, copies, .. }) = (self, shape.extras());
+        let (Bare { mut kind, fit, taper, .. }, Extras { look, copies, .. }) =
+            (self, shape.extras());
         let each = copies.as_ref().map_or(fit, |copies| copies.each.affine() * fit);
         let whole = *place * each;
         let is_own = matches!(kind.geometry, Geometry::Own(_));
@@ -246,7 +254,10 @@ impl Bare {
         // The stand-in is to be seen, whatever the paint.
         let is_missing = kind.texture.as_ref().is_some_and(|(it, _)| Arc::ptr_eq(it, &MISSING));
         let paint = if is_missing { Color::WHITE } else { shape.paint };
-        (kind, Row::new(if copies.is_some() { place } else { &whole }, paint, taper).with_look(look))
+        (
+            kind,
+            Row::new(if copies.is_some() { place } else { &whole }, paint, taper).with_look(look),
+        )
     }
 }
 
@@ -257,6 +268,7 @@ fn columns(copies: &Copies, each: &Affine3A) -> Columns {
     });
     let turns = copies.turns.as_ref().map(|turns| turns.erased());
     let paints = copies.paints.as_ref().map(|paints| paints.erased());
-    let each_has = [Some(copies.positions.erased()), turns, scales, paints].map(|it| it.map(Stamped));
+    let each_has =
+        [Some(copies.positions.erased()), turns, scales, paints].map(|it| it.map(Stamped));
     Columns { each_has, each: Bits(each.to_cols_array()) }
 }

@@ -158,7 +158,8 @@ impl<T: Carried> Fades<T> {
 
     /// Those that can be seen at `time`, each with its group and its opacity. The leaving come first.
     pub fn seen(&self, time: Time) -> impl Iterator<Item = (Id, &T, f32)> {
-        let leaving = self.leaving.iter().map(move |it| (&it.fade, it.from * (1.0 - it.fade.share(time))));
+        let leaving =
+            self.leaving.iter().map(move |it| (&it.fade, it.from * (1.0 - it.fade.share(time))));
         let arriving = self.arriving.iter().map(move |it| (&it.fade, it.fade.share(time)));
         let seen = leaving.chain(arriving).filter(|(_, opacity)| *opacity * 255.0 >= 0.5);
         seen.map(|(fade, opacity)| (fade.group, &fade.item, opacity))

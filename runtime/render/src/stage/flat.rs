@@ -28,7 +28,9 @@ pub(crate) struct Flat {
 
 impl PartialEq for Flat {
     fn eq(&self, other: &Flat) -> bool {
-        let files = |it: &Flat| (it.paragraph.as_ref().map(Arc::as_ptr), it.texture.as_ref().map(Arc::as_ptr));
+        let files = |it: &Flat| {
+            (it.paragraph.as_ref().map(Arc::as_ptr), it.texture.as_ref().map(Arc::as_ptr))
+        };
         (self.world, self.anchor, files(self)) == (other.world, other.anchor, files(other))
             && self.shape == other.shape
     }
@@ -96,7 +98,8 @@ impl Order {
                 let Some(scope) = scopes.get(group) else {
                     return self.ranks.get(&group).cloned().unwrap_or_default();
                 };
-                let outwards = std::iter::successors(scope.rank, |(outer, _)| scopes.get(*outer)?.rank);
+                let outwards =
+                    std::iter::successors(scope.rank, |(outer, _)| scopes.get(*outer)?.rank);
                 let mut ranks = Vec::from_iter(outwards.map(|(_, rank)| rank));
                 ranks.reverse();
                 ranks
@@ -117,10 +120,16 @@ impl Order {
         seen.sort_by(|a, b| if a.0 == b.0 { a.1.0.cmp(&b.1.0) } else { key(a).cmp(key(b)) });
         let light = |group, flat: &Flat| match self.pointed {
             Some((pointed, pressed)) if pointed == group && flat.shape.extras().sheet.lively => {
-                if pressed { -0.15 } else { 0.15 }
+                if pressed {
+                    -0.15
+                } else {
+                    0.15
+                }
             }
             _ => 0.0,
         };
-        seen.into_iter().map(|(group, (_, flat), opacity)| (flat, opacity, light(group, flat))).collect()
+        seen.into_iter()
+            .map(|(group, (_, flat), opacity)| (flat, opacity, light(group, flat)))
+            .collect()
     }
 }

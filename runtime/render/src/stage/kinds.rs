@@ -110,7 +110,8 @@ impl Kind {
         move |row| match faces {
             false => own.placed(&row.place()),
             true => {
-                let far = (own.centre.abs() + own.half) * Vec3A::new(row.x.length(), row.y.length(), 0.0);
+                let far =
+                    (own.centre.abs() + own.half) * Vec3A::new(row.x.length(), row.y.length(), 0.0);
                 Bounds { centre: row.origin.into(), half: Vec3A::splat(far.length()) }
             }
         }

@@ -32,7 +32,12 @@ impl Member for Lamp {
     ) -> Option<Lamp> {
         let Form::Light { strength, range, cone } = shape.form else { return None };
         let range = range.unwrap_or((strength / FAINT).sqrt());
-        (strength > 0.0).then(|| Lamp { place, light: shape.paint.linear() * strength, range, cone })
+        (strength > 0.0).then(|| Lamp {
+            place,
+            light: shape.paint.linear() * strength,
+            range,
+            cone,
+        })
     }
 }
 

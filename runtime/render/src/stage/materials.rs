@@ -42,7 +42,8 @@ impl Materials {
         let own = shape.extras().copies.as_ref().map_or(&[][..], |copies| &copies.own);
         let mut troubles = Vec::from_iter(trouble.as_deref().cloned());
         let value = value.map(|custom| {
-            let ((parameters, first), (columns, second)) = (custom.pack(arguments), custom.columns(own));
+            let ((parameters, first), (columns, second)) =
+                (custom.pack(arguments), custom.columns(own));
             troubles.extend(first.into_iter().chain(second));
             let columns = columns.into_iter().map(|column| column.map(Stamped)).collect();
             Applied { custom: Same(custom), parameters, columns }.into()
@@ -58,7 +59,9 @@ impl Materials {
 
     fn compiled(&mut self, inline: &Inline) -> Loaded<Custom> {
         if !self.inline.contains_key(inline) {
-            let is_used = |it: &Loaded<Custom>| it.value.as_ref().is_some_and(|it| std::sync::Arc::strong_count(it) > 1);
+            let is_used = |it: &Loaded<Custom>| {
+                it.value.as_ref().is_some_and(|it| std::sync::Arc::strong_count(it) > 1)
+            };
             if self.inline.values().filter(|it| !is_used(it)).count() > SPARE {
                 self.inline.retain(|_, it| is_used(it));
             }

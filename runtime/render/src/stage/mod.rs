@@ -20,6 +20,7 @@ mod visit;
 
 use std::sync::Arc;
 
+use glam::Affine3A;
 use sonorama_core::{Guest, Library, Problems, Scope, Scopes, Table, Visitor, When};
 use sonorama_dsl::tree::{Lists, Settings, Tree};
 use sonorama_dsl::{Path, Shape, Time, Viewport};
@@ -102,7 +103,9 @@ impl Stage {
         }
         self.viewport = showing.viewport;
 
-        let Stage { scopes, cast: Cast { shapes, flats, lamps, dresser, round, .. }, order, .. } = self;
+        let Stage {
+            scopes, cast: Cast { shapes, flats, lamps, dresser, round, .. }, order, ..
+        } = self;
         let changed = shapes.1.settle(scopes, when.stamp, round.number)
             | flats.1.settle(scopes, when.stamp)
             | lamps.1.settle(scopes, when.stamp)
@@ -188,12 +191,13 @@ impl Visitor for Cast {
     fn visit(&mut self, scope: &Scope, lists: &Lists, problems: &mut Problems) {
         let Cast { shapes, flats, lamps, dresser, round, found } = self;
         let (stamp, known) = (scope.clock.local(round.when.stamp), found.list().len());
+        let is_carried = scope.world != Affine3A::IDENTITY;
         let fittings = lists.fittings.as_deref();
         macro_rules! visit {
             ($pair:ident, $shapes:expr) => {{
                 let ((table, sort), around) = ($pair, Surroundings { scope, problems: found });
                 sort.begin(scope.id, round.number);
-                let mut visit = Visit { sort, dresser, around, round, stamp, count: 0 };
+                let mut visit = Visit { sort, dresser, around, round, stamp, is_carried, count: 0 };
                 table.reconcile(scope, $shapes, &mut visit, problems);
                 sort.end(scope.id);
             }};

@@ -12,7 +12,13 @@ pub(crate) struct Applied;
 pub(super) struct Materials {}
 
 impl Materials {
-    pub fn apply(&mut self, _: &Material, _: &Shape, _: &Library, _: &mut Surroundings) -> Loaded<Applied> {
+    pub fn apply(
+        &mut self,
+        _: &Material,
+        _: &Shape,
+        _: &Library,
+        _: &mut Surroundings,
+    ) -> Loaded<Applied> {
         Ok(Applied).into()
     }
 }

@@ -1,7 +1,7 @@
 //! A shape as the GPU takes it: a mesh, and a row that places and paints it.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Affine3A, Mat3A, Vec3, Vec3A, vec3};
+use glam::{Affine3A, BVec4A, Mat3A, Vec3, Vec3A, Vec4, vec3};
 use sonorama_dsl::Color;
 use sonorama_dsl::tree::{Form, Look};
 
@@ -76,6 +76,9 @@ pub(crate) struct Row {
     pub index: u32,
 }
 
+/// The part of a quarter of a row that is not its word.
+const VECTOR: BVec4A = BVec4A::new(true, true, true, false);
+
 impl Row {
     pub const ONE: f32 = 16384.0;
 
@@ -84,27 +87,37 @@ impl Row {
     pub fn new(place: &Affine3A, paint: Color, taper: f32) -> Row {
         let [r, g, b] = paint.bytes();
         let taper_and_glow = [(taper * Row::ONE) as i16, 0];
-        let row = Row { paint: [r, g, b, u8::MAX], taper_and_glow, metal_and_rough: [-1; 2], ..Row::zeroed() };
-        row.at(place)
+        let words = [bytemuck::cast([r, g, b, u8::MAX]), bytemuck::cast(taper_and_glow), u32::MAX, 0];
+        Row::joined(place, words)
+    }
+
+    /// Made of whole vectors, since a CPU is slow to read back as one what it wrote in parts.
+    #[inline(always)]
+    fn joined(place: &Affine3A, [a, b, c, d]: [u32; 4]) -> Row {
+        let join = |vector: Vec3A, word| {
+            Vec4::select(VECTOR, vector.extend(0.0), Vec4::splat(f32::from_bits(word)))
+        };
+        bytemuck::cast([join(place.x_axis, a), join(place.y_axis, b), join(place.z_axis, c), join(place.translation, d)])
     }
 
     pub fn with_look(mut self, look: &Look) -> Row {
         let rough = look.rough.or(look.metal.filter(|metal| *metal > 0.0).map(|_| 0.3));
-        self.metal_and_rough = [look.metal, rough].map(|it| it.map_or(-1, |it| (it * Row::ONE) as i16));
+        self.metal_and_rough =
+            [look.metal, rough].map(|it| it.map_or(-1, |it| (it * Row::ONE) as i16));
         self.taper_and_glow[1] = ((look.glow / 100.0).sqrt() * Row::ONE) as i16;
         self.faded(look.opacity)
     }
 
     #[inline(always)]
     pub fn at(self, place: &Affine3A) -> Row {
-        let [x, y, z, origin] =
-            [place.x_axis, place.y_axis, place.z_axis, place.translation].map(Vec3::from);
-        Row { x, y, z, origin, ..self }
+        Row::joined(place, bytemuck::cast::<Row, [[u32; 4]; 4]>(self).map(|[.., word]| word))
     }
 
     #[inline(always)]
     pub fn place(&self) -> Affine3A {
-        let [x, y, z, origin] = bytemuck::cast::<Row, [glam::Vec4; 4]>(*self).map(Vec3A::from_vec4);
+        // Some CPUs are very slow to multiply what the words would be as numbers.
+        let vector = |with_word| Vec3A::from_vec4(Vec4::select(VECTOR, with_word, Vec4::ZERO));
+        let [x, y, z, origin] = bytemuck::cast::<Row, [Vec4; 4]>(*self).map(vector);
         Affine3A::from_cols(x, y, z, origin)
     }
 
@@ -139,7 +152,10 @@ impl Bounds {
     /// The box round it once it is placed.
     #[inline(always)]
     pub fn placed(&self, place: &Affine3A) -> Bounds {
-        Bounds { centre: place.transform_point3a(self.centre), half: place.matrix3.abs() * self.half }
+        Bounds {
+            centre: place.transform_point3a(self.centre),
+            half: place.matrix3.abs() * self.half,
+        }
     }
 
     pub fn join(self, other: Bounds) -> Bounds {

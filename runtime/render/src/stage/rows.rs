@@ -39,14 +39,16 @@ impl Rows {
         if kinds.limit() > Mesh::ALL.len() {
             let mut is_fading = vec![false; kinds.limit()];
             fades.items().for_each(|(_, piece)| is_fading[piece.kind] = true);
-            kinds.retain(|id| is_fading[id] || !(loose[id].is_empty() && shelf.rows(id).is_empty()));
+            kinds
+                .retain(|id| is_fading[id] || !(loose[id].is_empty() && shelf.rows(id).is_empty()));
         }
         faded || shelved || moved
     }
 
     /// The pieces that are fading at `time`, each with its opacity.
     pub fn fading(&self, time: Time) -> impl Iterator<Item = Piece> {
-        let faded = |(_, it, opacity): (Id, &Piece, f32)| Piece { row: it.row.faded(opacity), ..*it };
+        let faded =
+            |(_, it, opacity): (Id, &Piece, f32)| Piece { row: it.row.faded(opacity), ..*it };
         self.fades.seen(time).map(faded)
     }
 

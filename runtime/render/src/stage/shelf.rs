@@ -73,7 +73,9 @@ impl Shelf {
             return false;
         }
         self.lists.resize_with(kinds.limit(), List::default);
-        self.lists.iter_mut().for_each(|list| list.written.truncate(list.rows.len().div_ceil(PAGE)));
+        self.lists
+            .iter_mut()
+            .for_each(|list| list.written.truncate(list.rows.len().div_ceil(PAGE)));
         for run in self.waiting.chunk_by_mut(|a, b| a.0 == b.0) {
             let group = run[0].0;
             // One that is here already is moving, and would pay for this at every frame.
@@ -131,7 +133,9 @@ impl List {
     /// Brings the boxes up to date.
     fn measure(&mut self, reach: impl Fn(&Row) -> Bounds + Copy) {
         self.boxes.resize(self.written.len(), Bounds::UNIT);
-        for ((rows, written), round) in self.rows.chunks(PAGE).zip(&self.written).zip(&mut self.boxes) {
+        for ((rows, written), round) in
+            self.rows.chunks(PAGE).zip(&self.written).zip(&mut self.boxes)
+        {
             if *written == self.newest {
                 *round = rows.iter().map(reach).reduce(Bounds::join).expect("a page has a row");
             }

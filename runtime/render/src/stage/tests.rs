@@ -141,8 +141,7 @@ fn a_bad_value_or_a_duplicate_is_a_problem_and_spares_the_rest() {
 
 #[test]
 fn a_line_runs_between_its_ends_and_one_with_no_length_has_no_size() {
-    let place =
-        |shape| row(shape).place();
+    let place = |shape| row(shape).place();
     let (from, to) = (vec3(1.0, 2.0, 3.0), vec3(-4.0, 2.5, 0.0));
     let rod = place(line(from, to, 0.2).at(Vec3::X));
     assert!(rod.transform_point3(Vec3::Y * -0.5).abs_diff_eq(from + Vec3::X, 1e-5));
@@ -163,7 +162,8 @@ fn a_scene_that_is_built_again_the_same_is_no_change_and_any_difference_is_one()
     let view = |odd: u32| {
         let bit = |n| f32::from(odd == n);
         let places = vec![vec3(bit(1), 0.0, 0.0); 5];
-        let [under, over] = [bit(2), 1.0 - bit(2)].map(|n| group(("card", n as u32)).with(circle(9.0)));
+        let [under, over] =
+            [bit(2), 1.0 - bit(2)].map(|n| group(("card", n as u32)).with(circle(9.0)));
         (scene().eye([bit(3), 0.0, 0.0]).volume(odd as f32).with(ball(bit(4))))
             .with(still.clone().at([bit(5), 0.0, 0.0]))
             .with(torus(1.0, 0.2).metal(bit(6)))
@@ -183,5 +183,8 @@ fn a_scene_that_is_built_again_the_same_is_no_change_and_any_difference_is_one()
     }
     run.show(2.0, scene());
     run.show(3.0, scene());
-    assert_eq!((run.stage.rows().kinds.iter().count(), run.problems.list()), (Mesh::ALL.len(), &[][..]));
+    assert_eq!(
+        (run.stage.rows().kinds.iter().count(), run.problems.list()),
+        (Mesh::ALL.len(), &[][..])
+    );
 }

@@ -50,7 +50,8 @@ impl<T: Member> Troupe<T> {
     /// Those that can be seen at `time`, each with its group and its opacity.
     pub fn seen(&self, time: Time) -> impl Iterator<Item = (Id, &T, f32)> {
         let groups = self.standing.iter();
-        let standing = groups.flat_map(|(group, members)| members.iter().map(|it| (*group, it, 1.0)));
+        let standing =
+            groups.flat_map(|(group, members)| members.iter().map(|it| (*group, it, 1.0)));
         self.fades.seen(time).chain(standing)
     }
 

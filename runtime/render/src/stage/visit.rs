@@ -70,6 +70,8 @@ pub(crate) struct Visit<'a, S> {
     pub round: &'a mut Round,
     /// The scene's stamp, by the group's clock.
     pub stamp: Time,
+    /// Whether the group moves what is in it at all.
+    pub is_carried: bool,
     /// How many shapes have been shown.
     pub count: u32,
 }
@@ -77,9 +79,10 @@ pub(crate) struct Visit<'a, S> {
 impl<S: Sort> Visit<'_, S> {
     #[inline(always)]
     fn show(&mut self, shape: &Shape, arrival: Span) {
-        let Visit { sort, dresser, around, round, stamp, count } = self;
+        let Visit { sort, dresser, around, round, stamp, is_carried, count } = self;
         let (scope, is_here) = (around.scope, arrival.is_over(*stamp));
-        let place = scope.world * shape.transform.affine();
+        let own = shape.transform.affine();
+        let place = if *is_carried { scope.world * own } else { own };
         sort.dress(
             dresser,
             (shape, *count),

@@ -16,16 +16,29 @@ fn area(view: Scene<()>) -> f32 {
 #[test]
 fn instances_look_as_the_same_shapes_do_one_by_one() {
     let mut rng = Rng::new(3);
-    let mut vectors = |low, high| Vec::from_iter((0..40).map(|_| Vec3::from([(); 3].map(|()| rng.range(low..high)))));
+    let mut vectors = |low, high| {
+        Vec::from_iter((0..40).map(|_| Vec3::from([(); 3].map(|()| rng.range(low..high)))))
+    };
     let (places, scales) = (vectors(-1.5, 1.5), vectors(0.5, 1.5));
-    let turns = Vec::from_iter(vectors(-2.0, 2.0).into_iter().map(|it| Quat::from_scaled_axis(it) * 3.0));
-    let paints = Vec::from_iter(vectors(0.0, 1.0).into_iter().map(|it| Color::rgb(it.x, it.y, it.z)));
-    for shape in [cone(0.2, 0.1, 0.4), torus(0.15, 0.05).metal(0.5), cuboid(0.3, 0.3, 0.3).opacity(0.6)] {
+    let turns =
+        Vec::from_iter(vectors(-2.0, 2.0).into_iter().map(|it| Quat::from_scaled_axis(it) * 3.0));
+    let paints =
+        Vec::from_iter(vectors(0.0, 1.0).into_iter().map(|it| Color::rgb(it.x, it.y, it.z)));
+    for shape in
+        [cone(0.2, 0.1, 0.4), torus(0.15, 0.05).metal(0.5), cuboid(0.3, 0.3, 0.3).opacity(0.6)]
+    {
         let shape = shape.at([0.1, 0.0, 0.0]).turn(0.5);
         let view = || plan().with(ground(9.0, 9.0).at([0.0, -2.0, 0.0]));
-        let one = |n: usize| group(("one", n)).at(places[n]).turn(turns[n]).scale(scales[n]).with(shape.clone().paint(paints[n]));
+        let one = |n: usize| {
+            group(("one", n))
+                .at(places[n])
+                .turn(turns[n])
+                .scale(scales[n])
+                .with(shape.clone().paint(paints[n]))
+        };
         let singly = Picture::of(view().with(group("all").turn(1.0).with_all((0..40).map(one))));
-        let all = instances(shape.clone(), &*places).turns(&*turns).scales(&*scales).paints(&*paints);
+        let all =
+            instances(shape.clone(), &*places).turns(&*turns).scales(&*scales).paints(&*paints);
         let together = Picture::of(view().with(all.turn(1.0)));
         let apart = |(a, b): &(&u8, &u8)| a.abs_diff(**b) > 3;
         assert!(singly.bytes.iter().zip(&together.bytes).filter(apart).count() < 30, "{shape:?}");
@@ -39,11 +52,14 @@ fn only_the_rows_that_were_written_are_sent_and_the_picture_follows_them() {
     let mut paints = Column::from(vec![RED; places.len()]);
     let (mut offscreen, mut stage, mut rng) = (open(), Stage::default(), Rng::new(1));
     let mut show = |paints: &Column<Color>| {
-        let pixels = instances(cuboid(1.0, 1.0, 0.0).scale(1.0 / METRE), &places).paints(paints).unlit();
+        let pixels =
+            instances(cuboid(1.0, 1.0, 0.0).scale(1.0 / METRE), &places).paints(paints).unlit();
         update(&mut stage, 0.0, elevation().antialias(false).with(pixels));
         let sent = offscreen.draw(&stage, Time::ZERO, SIDE, SIDE).unwrap().uploaded;
         let picture = Picture::by(&mut offscreen, &stage, 0.0);
-        assert!((0..96 * 96).all(|n| picture.pixel(n % 96, 95 - n / 96) == paints[n as usize].bytes()));
+        assert!(
+            (0..96 * 96).all(|n| picture.pixel(n % 96, 95 - n / 96) == paints[n as usize].bytes())
+        );
         sent
     };
     assert_eq!([show(&paints), show(&paints)], [2 * 12 * 96 * 96, 0]);
@@ -59,9 +75,13 @@ fn only_the_rows_that_were_written_are_sent_and_the_picture_follows_them() {
 #[test]
 fn a_mesh_is_seen_from_both_sides_and_is_sent_again_only_when_it_changes() {
     let corners = |top: f32| vec![vec3(-1.0, -1.0, 0.0), vec3(1.0, -1.0, 0.0), vec3(0.0, top, 0.0)];
-    let [front, back] = [[0, 1, 2], [0, 2, 1]].map(|order| Picture::of(elevation().with(mesh(corners(1.0), [order]))));
+    let [front, back] = [[0, 1, 2], [0, 2, 1]]
+        .map(|order| Picture::of(elevation().with(mesh(corners(1.0), [order]))));
     assert_eq!(front.gap(&back), 0);
-    assert_eq!(front.point(0.0, 0.0), Picture::of(elevation().with(cuboid(1.0, 1.0, 0.0))).point(0.0, 0.0));
+    assert_eq!(
+        front.point(0.0, 0.0),
+        Picture::of(elevation().with(cuboid(1.0, 1.0, 0.0))).point(0.0, 0.0)
+    );
 
     let (mut offscreen, mut stage) = (open(), Stage::default());
     let sent = [(1.0, 0.0), (1.0, 0.5), (1.5, 0.5), (1.5, 0.0)].map(|(top, yaw)| {
@@ -75,7 +95,8 @@ fn a_mesh_is_seen_from_both_sides_and_is_sent_again_only_when_it_changes() {
 fn capsules_tori_paths_and_points_cover_what_their_sizes_say() {
     let upright = Quat::from_rotation_x(PI / 2.0);
     let ends = [-Vec3::X, Vec3::X];
-    let ring = Vec::from_iter((0..8).map(|n| Quat::from_rotation_z(n as f32 * PI / 4.0) * Vec3::X * 1.5));
+    let ring =
+        Vec::from_iter((0..8).map(|n| Quat::from_rotation_z(n as f32 * PI / 4.0) * Vec3::X * 1.5));
     for (shape, wanted) in [
         (capsule(0.5, 3.0), 2.0 + PI / 4.0),
         (torus(1.2, 0.3).turn(upright), 2.0 * PI * 1.2 * 0.6),

@@ -49,7 +49,8 @@ fn draw_calls_follow_the_kinds_of_shape_and_not_the_shapes_or_groups() {
 
     let frozen = group("frozen").with_all(cubes(2)).freeze();
     let crowd = |y: f32| {
-        let one = |n: u32| frozen.clone().named(("frozen", n)).at([0.0, (n % 2) as f32 * y / 2.0, 0.0]);
+        let one =
+            |n: u32| frozen.clone().named(("frozen", n)).at([0.0, (n % 2) as f32 * y / 2.0, 0.0]);
         elevation().with_all((0..1000).map(one)).with_all(cubes(1))
     };
     // One is for all that is frozen, which stays on the GPU, and one for the rest.

@@ -46,7 +46,8 @@ fn a_case_is_over_what_is_in_it_and_a_pool_is_between_what_is_above_and_below() 
 
 #[test]
 fn two_that_pass_through_each_other_do_not_change_places_as_the_camera_sways() {
-    let pair = [half(cuboid(2.0, 2.0, 2.0), RED), half(cuboid(2.0, 2.0, 2.0), BLUE).at([0.3, 0.0, 0.0])];
+    let pair =
+        [half(cuboid(2.0, 2.0, 2.0), RED), half(cuboid(2.0, 2.0, 2.0), BLUE).at([0.3, 0.0, 0.0])];
     let seen = [-0.2, -0.01, 0.0, 0.01, 0.2, 0.4].map(|x| {
         let view = scene().background(Color::BLACK).eye([x, 0.0, 6.0]).look_at([0.0; 3]);
         Picture::of(view.with_all(pair.clone())).point(0.0, 0.0)
@@ -78,7 +79,10 @@ fn it_is_hidden_by_what_is_opaque_lets_the_sky_through_and_fades_from_its_own_op
 fn its_shadow_is_as_dark_as_it_is_opaque() {
     let shade = |opacity| {
         let view = plan().sun(sun(Vec3::Y)).with(ground(9.0, 9.0).paint(Color::hex(0x909090)));
-        light(Picture::of(view.with(ground(4.0, 4.0).at([0.0, 9.0, 0.0]).opacity(opacity))).point(0.0, 0.0))
+        light(
+            Picture::of(view.with(ground(4.0, 4.0).at([0.0, 9.0, 0.0]).opacity(opacity)))
+                .point(0.0, 0.0),
+        )
     };
     let [lit, third, dark] = [0.0, 1.0 / 3.0, 1.0].map(shade);
     assert!(dark < 0.5 * lit && (third - (2.0 * lit + dark) / 3.0).abs() < 0.005);

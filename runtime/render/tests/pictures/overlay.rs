@@ -44,7 +44,9 @@ fn a_named_one_fades_in_its_place_in_the_order() {
 fn anchors_hold_to_the_edges_and_a_group_turns_and_moves_them_in_pixels() {
     let corner = rect(10.0, 6.0).anchor(Anchor::BottomRight).at([-2.0, -4.0]).paint(RED);
     let arm = group("arm").anchor(Anchor::Left).at([20.0, 0.0]).turn(std::f32::consts::FRAC_PI_2);
-    let picture = Picture::of(sheet().with(corner).with(arm.with(rect(8.0, 2.0).at([30.0, 0.0]).paint(GREEN))));
+    let picture = Picture::of(
+        sheet().with(corner).with(arm.with(rect(8.0, 2.0).at([30.0, 0.0]).paint(GREEN))),
+    );
     for (x, y) in (0..SIDE * SIDE).map(|n| (n % SIDE, n / SIDE)) {
         let wanted = match (x, y) {
             (84..94, 86..92) => RED,
@@ -57,12 +59,20 @@ fn anchors_hold_to_the_edges_and_a_group_turns_and_moves_them_in_pixels() {
 
 #[test]
 fn an_inset_shows_what_its_camera_would_and_can_be_a_mirror() {
-    let world = || sheet().sun(sun([1.0, 1.0, 0.0])).with(ground(9.0, 9.0)).with(cone(0.5, 0.0, 2.0).at([1.0, 1.0, 0.0]));
+    let world = || {
+        sheet()
+            .sun(sun([1.0, 1.0, 0.0]))
+            .with(ground(9.0, 9.0))
+            .with(cone(0.5, 0.0, 2.0).at([1.0, 1.0, 0.0]))
+    };
     let above = camera().eye([0.0, 6.0, 1.0]).look_at([0.0; 3]);
-    let (own, view) = (Picture::of(world().camera(above)), || inset(above, 96.0, 96.0).at([48.0, 48.0]));
+    let (own, view) =
+        (Picture::of(world().camera(above)), || inset(above, 96.0, 96.0).at([48.0, 48.0]));
     assert!(Picture::of(world().with(view())).gap(&own) <= 1);
     let mirror = Picture::of(world().with(view().scale([-1.0, 1.0])));
-    (0..SIDE * SIDE).for_each(|n| assert_near(mirror.pixel(n % SIDE, n / SIDE), own.pixel(95 - n % SIDE, n / SIDE), 1));
+    (0..SIDE * SIDE).for_each(|n| {
+        assert_near(mirror.pixel(n % SIDE, n / SIDE), own.pixel(95 - n % SIDE, n / SIDE), 1)
+    });
     let small = Picture::of(world().with(inset(above, 20.0, 20.0).anchor(Anchor::TopLeft)));
     assert!(small.pixel(10, 10) != [0; 3] && small.pixel(30, 10) == [0; 3]);
 }
