@@ -49,7 +49,10 @@ macro_rules! checks {
                 $(if let Some(fault) = $rule.fault($attribute, &self.$($field).+) {
                     return Some(fault);
                 })*
-                None$(.or_else(|| $fault(self)))?
+                $(if let Some(fault) = $fault(self) {
+                    return Some(fault);
+                })?
+                None
             }
 
             fn mended(&self, last: &Self) -> Self {
@@ -91,10 +94,8 @@ pub(crate) fn lasts(seconds: &f64) -> bool {
 
 pub(crate) const VECTOR: Rule<Vec3> = Rule { holds: near, need: "numbers within ±1e9, not NaN" };
 
-pub(crate) const SIZE: Rule<Vec3> = Rule {
-    holds: |size| up_to(*size, FAR),
-    need: "0 to 1e9 metres, not NaN",
-};
+pub(crate) const SIZE: Rule<Vec3> =
+    Rule { holds: |size| up_to(*size, FAR), need: "0 to 1e9 metres, not NaN" };
 
 pub(crate) const METRES: Rule<f32> =
     Rule { holds: |x| (1e-3..=FAR).contains(x), need: "0.001 to 1e9 metres" };

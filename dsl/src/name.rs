@@ -89,7 +89,12 @@ impl Name {
     }
 
     #[inline]
-    fn new(text: Text) -> Name {
+    pub(crate) fn owns_memory(&self) -> bool {
+        matches!(self.text, Text::Shared(_))
+    }
+
+    #[inline]
+    pub(crate) fn new(text: Text) -> Name {
         Name { text, bits: [0; 2], negative: [false; 2], count: 0 }
     }
 

@@ -30,22 +30,13 @@ pub trait Part<Msg> {
 impl<Msg> Part<Msg> for Shape {
     #[inline]
     fn add_to(self, node: &mut Node) {
-        if self.is_plain() {
-            node.open().shapes.push(self)
-        } else {
-            add_rare(self, node)
-        }
+        if self.is_plain() { node.open().shapes.push(self) } else { add_rare(self, node) }
     }
 
-    /// Builds each where it will lie, and moves the few that belong elsewhere afterwards.
     #[inline]
     fn add_all(shapes: impl Iterator<Item = Shape>, node: &mut Node) {
-        let (list, mut are_plain) = (&mut node.open().shapes, true);
-        let start = list.len();
-        list.extend(shapes.inspect(|shape| are_plain &= shape.is_plain()));
-        if !are_plain {
-            list.split_off(start).into_iter().for_each(|shape| Part::<Msg>::add_to(shape, node));
-        }
+        let others = node.open().shapes.extend_if_plain(shapes);
+        others.into_iter().for_each(|shape| Part::<Msg>::add_to(shape, node));
     }
 
     fn reserve(node: &mut Node, count: usize) {

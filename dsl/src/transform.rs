@@ -28,15 +28,17 @@ impl Transform {
     /// The matrix from the node's space to its group's.
     #[inline]
     pub fn affine(&self) -> Affine3A {
-        // glam's own takes a unit quaternion, and works one number at a time.
+        // glam's own takes a unit quaternion, and works one number at a time. The division comes last,
+        // so that the rest does not wait for it.
         let turn = Vec4::from(self.turn);
         let (v, w) = (Vec3A::from_vec4(turn), Vec3A::from_vec4(turn.wwww()));
-        let twice = Vec3A::from_vec4(turn * 2.0 / turn.dot_into_vec(turn));
-        let (squares, across, round) = (v * twice, v * twice.yzx(), (w * twice).zxy());
-        let (level, more, less) = (1.0 - squares.yzx() - squares.zxy(), (across + round).zxy(), across - round);
+        let (squares, across, round) = (v * v, v * v.yzx(), (w * v).zxy());
+        let level = (squares + w * w - squares.yzx() - squares.zxy()) * 0.5;
+        let (more, less) = ((across + round).zxy(), across - round);
         let pick = |x, y, z| Vec3A::select(X, x, Vec3A::select(Y, y, z));
-        let axes = [pick(level, more, less), pick(less, level, more), pick(more, less, level)];
-        Affine3A::from_cols(axes[0] * self.scale.x, axes[1] * self.scale.y, axes[2] * self.scale.z, self.at.into())
+        let scale = Vec3A::from(self.scale) * 2.0 / Vec3A::from_vec4(turn.dot_into_vec(turn));
+        let [x, y, z] = [pick(level, more, less), pick(less, level, more), pick(more, less, level)];
+        Affine3A::from_cols(x * scale.xxx(), y * scale.yyy(), z * scale.zzz(), self.at.into())
     }
 
     pub(crate) fn describe(&self, is_flat: bool, line: &mut Line) {
@@ -188,10 +190,13 @@ mod tests {
     fn the_matrix_is_that_of_glam_for_a_turn_of_any_length() {
         let mut rng = crate::Rng::new(1);
         for _ in 0..100 {
-            let [at, axis, scale] = [(); 3].map(|()| Vec3::from([(); 3].map(|()| rng.range(-3.0..3.0))));
+            let [at, axis, scale] =
+                [(); 3].map(|()| Vec3::from([(); 3].map(|()| rng.range(-3.0..3.0))));
             let turn = Quat::from_scaled_axis(axis);
             let found = Transform { at, turn: turn * rng.range(0.001..1000.0), scale }.affine();
-            assert!(found.abs_diff_eq(Affine3A::from_scale_rotation_translation(scale, turn, at), 1e-5));
+            assert!(
+                found.abs_diff_eq(Affine3A::from_scale_rotation_translation(scale, turn, at), 1e-5)
+            );
         }
     }
 }

@@ -16,6 +16,7 @@ pub use crate::settings::{Pose, Settings};
 pub use crate::shape::bulk::{Copies, Knots, Scales};
 pub use crate::shape::flat::{Page, Sheet};
 pub use crate::shape::form::Form;
+pub use crate::shape::list::Shapes;
 pub use crate::shape::look::Look;
 pub use crate::shape::model::Moment as ClipMoment;
 pub use crate::shape::words::Words;
@@ -112,7 +113,7 @@ enum Contents {
 #[allow(missing_docs)]
 pub struct Lists {
     pub groups: Vec<Node>,
-    pub shapes: Vec<Shape>,
+    pub shapes: Shapes,
     pub sounds: Vec<Sound>,
     pub sources: Vec<SourceNode>,
     /// The families that few groups have.

@@ -28,7 +28,7 @@ fn row_of(fed: Fed) -> Row {
 
 // The matrix of a quaternion of any length.
 fn rotation(q: vec4f) -> mat3x3f {
-    let s = q.xyz * (2.0 / max(dot(q, q), 1e-30));
+    let s = q.xyz * (2.0 / dot(q, q));
     let x = q.x * s;
     let y = q.y * s;
     let z = q.z * s;

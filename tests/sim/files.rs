@@ -125,6 +125,77 @@ fn a_changed_image_or_model_is_loaded_again_and_a_spoilt_one_keeps_its_last_good
 }
 
 #[test]
+fn on_load_tells_of_images_and_models_as_of_recordings() {
+    let view = |_: &Vec<Loading>| {
+        scene().with(on_load(["badge.png", "windmill.gltf", "no.GLB", "horn.wav"], |it| it))
+    };
+    let mut sim = Program::new(Vec::new(), Vec::push, view).sim();
+    sim.run(0.1);
+    let news = Vec::from_iter(
+        sim.state().iter().map(|it| (it.file.path(), it.result.is_ok(), it.progress)),
+    );
+    let wanted = [
+        ("badge.png", true, 0.25),
+        ("windmill.gltf", true, 0.5),
+        ("no.GLB", false, 0.75),
+        ("horn.wav", true, 1.0),
+    ];
+    assert_eq!((news, sim.problems().len()), (wanted.into(), 1));
+}
+
+#[test]
+fn a_file_that_loads_leaves_frozen_scenery_culled_and_on_the_gpu() {
+    let mut rng = Rng::new(1);
+    let trees = (0..9000).map(|_| {
+        cuboid(0.01, 0.01, 0.01).at([rng.range(-20.0..20.0), rng.range(-20.0..20.0), 0.0])
+    });
+    let wood = group("wood").with_all(trees).with(path([Vec3::X, Vec3::Y], 0.1)).freeze();
+    let folder = Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/assets"));
+    let mut sim = front(folder, move |step| {
+        group("all").with(wood.clone()).with((step == 2).then(|| image("badge.png", 1.0, 1.0)))
+    });
+    let [_, before, after] = [0, 1, 2].map(|step| {
+        sim.send(step);
+        sim.run(0.1);
+        sim.draw(32, 32).unwrap()
+    });
+    assert_eq!((after.instances, after.uploaded), (before.instances, 0));
+}
+
+#[test]
+fn what_is_not_drawn_or_is_seen_through_blocks_no_click_and_a_flipped_sprite_is_hit_where_it_is() {
+    let clear =
+        material(wgsl("fn surface(spot: Spot, usual: Surface) -> Surface { return usual; }"))
+            .transparent();
+    let view = move |_: &u32| {
+        let flipped = sprite("badge.png", 1.0, 1.0)
+            .pivot(Anchor::Left)
+            .scale([-1.0, 1.0, 1.0])
+            .at([0.0, 0.0, -5.0]);
+        (scene().with(capsule(0.3, 1.8)).with(flipped.on_click(|_| ())))
+            .with(cuboid(9.0, 9.0, 0.1).at([0.0, 0.0, -2.0]).material(clear.clone()))
+    };
+    let mut sim = Program::new(0, |clicks, ()| *clicks += 1, view).sim();
+    for (x, clicks) in [(700.0, 0), (580.0, 1)] {
+        sim.click([x, 360.0]);
+        sim.run(0.1);
+        assert_eq!(*sim.state(), clicks);
+    }
+}
+
+#[test]
+fn a_bad_flat_shape_leaves_the_rest_in_order() {
+    let tile = |paint| rect(2.0, 2.0).at([1.0, 1.0]).paint(Color::hex(paint));
+    let mut sim = front(&ASSETS, move |_| {
+        group("all")
+            .with(rect(f32::NAN, 1.0))
+            .with(group("panel").with(tile(0xff0000)))
+            .with(tile(0x00ff00))
+    });
+    assert_eq!(quarters(&mut sim), [GREEN; 4]);
+}
+
+#[test]
 fn a_pose_is_a_value_and_an_unknown_clip_is_a_problem_that_lists_the_others() {
     let posed = |pose: Option<Animation>| {
         let mill = model("windmill.gltf").at([0.0, -1.2, 0.0]);

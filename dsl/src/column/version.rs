@@ -105,6 +105,9 @@ pub trait Rows: Send + Sync {
     /// order and perhaps overlapping. `None` if that is not known.
     fn changes_since(&self, stamp: u64) -> Option<Vec<Range<usize>>>;
 
+    /// The stamps that [`changes_since`](Self::changes_since) knows, newest first.
+    fn earlier(&self) -> Vec<u64>;
+
     /// A hash of the rows, which is worked out once.
     fn digest(&self) -> u64;
 
@@ -140,6 +143,10 @@ impl<T: Row> Rows for Version<T> {
         let runs = steps.take(count).flat_map(|(_, written)| written);
         let within = runs.map(|run| run.start as usize..self.rows.len().min(run.end as usize));
         Some(within.filter(|run| !run.is_empty()).collect())
+    }
+
+    fn earlier(&self) -> Vec<u64> {
+        self.base.into_iter().chain(self.history.iter().map(|(base, _)| *base)).collect()
     }
 
     fn digest(&self) -> u64 {

@@ -49,7 +49,7 @@ pub struct Knots {
 
 impl Copies {
     /// The most copies of one shape, and the most points or triangles in one.
-    pub const LIMIT: usize = 1 << 24;
+    pub const LIMIT: usize = 1 << 22;
 
     /// From the space of the copy at `index` to that of the whole.
     pub fn transform(&self, index: usize) -> Transform {

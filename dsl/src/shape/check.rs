@@ -58,7 +58,7 @@ fn unless(holds: bool, attribute: &'static str, need: &'static str) -> Option<Fa
 
 impl Shape {
     /// A fault that a plain solid cannot have.
-    #[inline]
+    #[inline(always)]
     fn rare_fault(&self) -> Option<Fault> {
         if self.is_plain() { None } else { self.own_fault() }
     }
@@ -77,6 +77,7 @@ impl Shape {
             .or_else(|| unless(can_block, "`blocks`", "on one solid, which can be `hidden`"))
             .or_else(|| self.form_fault())
             .or_else(|| look.fault())
+            .or_else(|| self.texture_fault())
             .or_else(|| AMOUNT.fault("round", &sheet.round))
             .or_else(|| AMOUNT.fault("outline", &sheet.outline?))
             .or_else(|| copies.as_ref()?.fault())
@@ -87,6 +88,17 @@ impl Shape {
                 Content::Knots(knots) => self.length_fault(knots).or_else(|| knots.fault()),
                 Content::Camera(camera) => camera.fault(),
             })
+    }
+
+    fn texture_fault(&self) -> Option<Fault> {
+        let Look { texture, crop, pixelated, material, .. } = &self.extras().look;
+        let is_cropped = *crop == Look::WHOLE || material.is_some() || self.form == Form::Model;
+        let is_laid = texture.is_some() || is_cropped && !pixelated;
+        unless(is_laid, "`crop` or `pixelated`", "on a shape with a texture").or(unless(
+            texture.is_none() || self.words().is_none(),
+            "texture",
+            "on a shape with no words",
+        ))
     }
 
     fn length_fault(&self, knots: &Knots) -> Option<Fault> {
@@ -149,7 +161,7 @@ fn uneven<const N: usize>(
     count: usize,
     columns: [(&'static str, Option<usize>); N],
 ) -> Option<Fault> {
-    let too_many = unless(count <= Copies::LIMIT, "number of positions", "at most 16,777,216");
+    let too_many = unless(count <= Copies::LIMIT, "number of positions", "at most 4,194,304");
     let is_even = |(attribute, rows): (_, Option<usize>)| {
         unless(rows? == count, attribute, "as long as the column of positions")
     };
@@ -171,6 +183,11 @@ impl Copies {
             ("`column`", self.own.iter().map(|(_, it)| it.rows()).find(|rows| *rows != count)),
         ];
         uneven(count, columns)
+            .or(unless(
+                self.own.iter().all(|(_, it)| it.words().len() <= 1 << 24),
+                "`column`",
+                "at most 64 MB",
+            ))
             .or_else(|| VECTOR.fault("at", &self.each.at))
             .or_else(|| TURN.fault("turn", &self.each.turn))
             .or_else(|| VECTOR.fault("scale", &self.each.scale))
@@ -196,7 +213,7 @@ impl Knots {
             .or(unless(
                 triangles.len() <= Copies::LIMIT,
                 "number of triangles",
-                "at most 16,777,216",
+                "at most 4,194,304",
             ))
             .or_else(|| within("position", positions.span().or(pixels.span()), any, VECTOR.need))
             .or_else(|| within("triangle", triangles.span(), [0.0, last], "three of its positions"))

@@ -8,7 +8,7 @@ use crate::{Color, IntoPlace, IntoTurn, Name, Shape};
 
 /// A lamp. Make one with [`point_light`] or [`spot_light`].
 ///
-/// It casts no shadows. The 64 that are brightest where the camera looks are used.
+/// It casts no shadows. Of those that reach into the picture, the 64 brightest at the camera are used.
 // A shape in all but what can be said of it, so that it fades, glides and lasts by the same code.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[must_use]

@@ -4,6 +4,7 @@ pub mod bulk;
 pub mod flat;
 pub mod form;
 pub mod light;
+pub mod list;
 pub mod look;
 pub mod model;
 pub mod words;

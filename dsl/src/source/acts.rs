@@ -12,8 +12,8 @@ pub struct Preload(#[doc(hidden)] pub Asset);
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Quit;
 
-/// Loads a recording before a sound needs it, so that a strike of it is never late, and keeps it
-/// loaded. [`on_load`](crate::on_load) does the same, and says how it went.
+/// Loads a recording, an image, a model or a font before it is needed, so that it is never late, and
+/// keeps it loaded. [`on_load`](crate::on_load) does the same, and says how it went.
 pub fn preload<Msg>(file: impl Into<Asset>) -> Source<Msg, Preload> {
     Source::new(None, Preload(file.into()), Handler::default())
 }

@@ -62,7 +62,7 @@ impl Meter {
 pub struct Loading {
     /// The file.
     pub file: Asset,
-    /// Its length in seconds if that is known, or why it cannot be played.
+    /// A recording's length in seconds if that is known, or why the file cannot be used.
     pub result: Result<Option<f64>, String>,
     /// The share of the files that have loaded or failed: 1 when all have.
     pub progress: f32,
@@ -104,7 +104,7 @@ pub fn on_bus_meter<Msg: 'static>(
     sending(OnMeter { name: bus.into(), bus: true, bands: 0 }, message)
 }
 
-/// [`preload`](crate::preload)s recordings, and sends a message as each loads or fails, and again if
+/// [`preload`](crate::preload)s files, and sends a message as each loads or fails, and again if
 /// that changes.
 pub fn on_load<Msg: 'static, File: Into<Asset>>(
     files: impl IntoIterator<Item = File>,

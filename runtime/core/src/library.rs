@@ -171,12 +171,15 @@ impl Library {
         self.lock().generation
     }
 
-    /// Calls `walk`, which gets all that is in use, and then lets go of the oldest of the rest.
+    /// Calls `walk`, which gets all that is in use, and then lets go of the oldest of the rest that
+    /// nothing holds.
     pub fn sweep(&self, walk: impl FnOnce()) {
         let before = self.lock().clock;
         walk();
         let entries = &mut self.lock().entries;
-        let idle = entries.values().filter(|entry| entry.used <= before);
+        let is_held =
+            |entry: &Entry| entry.loaded.value.as_ref().is_some_and(|it| Arc::strong_count(it) > 1);
+        let idle = entries.values().filter(|entry| entry.used <= before && !is_held(entry));
         let mut idle = Vec::from_iter(idle.map(|entry| (entry.used, entry.bytes + 1024)));
         idle.sort_unstable_by(|a, b| b.cmp(a));
         let mut kept = 0;
@@ -185,7 +188,7 @@ impl Library {
             kept > SPARE
         });
         if let Some((newest, _)) = first_too_many {
-            entries.retain(|_, entry| entry.used > newest);
+            entries.retain(|_, entry| entry.used > newest || is_held(entry));
         }
     }
 

@@ -29,7 +29,7 @@ pub struct Scope {
     pub clock: Clock,
     /// The way from its messages to the program's, for a visitor that asked for that.
     pub route: Route,
-    /// Whether it is frozen, or inside a group that is. If not, it is visited in every walk.
+    /// Whether it is frozen with no glide in it, or inside a group that is. If not, it is visited in every walk.
     pub in_frozen: bool,
 }
 

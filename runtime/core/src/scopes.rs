@@ -303,7 +303,7 @@ impl Scopes {
         scope.flat = head.flat || around.flat || scope.anchor.is_some();
         scope.rank = Some((parent, [head.flats_before, index as u32]));
         scope.fade = head.fade.or(around.fade);
-        scope.in_frozen = node.frozen().is_some() || around.in_frozen;
+        scope.in_frozen = node.frozen().is_some() && !node.has_glides || around.in_frozen;
         if routes {
             scope.route = around.route.inside(head.mapper.as_ref());
         }

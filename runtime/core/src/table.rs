@@ -39,7 +39,7 @@ pub trait Family<N> {
     fn go(&mut self, id: Id, held: Self::Held, last: N);
 
     /// The node has no name, so nothing is kept for it.
-    fn pass(&mut self, _node: &N) {}
+    fn pass(&mut self, _index: usize, _node: &N) {}
 }
 
 /// The named nodes of one family, in all groups, with their last good values.
@@ -111,7 +111,7 @@ impl<N: Keyed, H> Table<N, H> {
         for (index, node) in nodes.enumerate() {
             let Some(name) = node.name() else {
                 if is_good(scope, node, problems) {
-                    family.pass(node);
+                    family.pass(index, node);
                 }
                 continue;
             };

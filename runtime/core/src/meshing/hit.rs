@@ -27,6 +27,13 @@ impl Triangles {
     ///
     /// No ray passes between two triangles that share an edge.
     pub fn hit(&self, from: Vec3, along: Vec3) -> Option<(f32, Vec3)> {
+        self.hit_sides(from, along, true)
+    }
+
+    /// As [`hit`](Self::hit), but it passes through the backs of triangles unless it is `two_sided`.
+    pub fn hit_sides(&self, from: Vec3, along: Vec3, two_sided: bool) -> Option<(f32, Vec3)> {
+        let is_seen =
+            |[a, b, c]: [Vec3A; 3]| two_sided || (b - a).cross(c - a).dot(along.into()) < 0.0;
         let ray = Ray::new(from, along)?;
         let [low, high] = self.bounds;
         // Boxes grow by more than rounding can move a corner.
@@ -37,7 +44,8 @@ impl Triangles {
         // Of two at the same distance the first wins, in whatever order they are tried.
         let mut best = (f32::MAX, usize::MAX);
         let mut attempt = |index: usize| {
-            if let Some(t) = ray.meets(self.corners(index)).filter(|t| (*t, index) < best) {
+            let corners = self.corners(index);
+            if let Some(t) = ray.meets(corners).filter(|t| (*t, index) < best && is_seen(corners)) {
                 best = (t, index);
             }
             best.0

@@ -57,16 +57,18 @@ impl Mesher {
         Some((ask(&mut self.rounds, round, || round.triangles())?, Affine3A::from_scale(scale)))
     }
 
-    /// Lets go of the triangles that have not been asked for since the last call, but for those of
-    /// a capsule or a torus that something else holds.
+    /// Lets go of the triangles that have not been asked for since the last call, and that nothing else
+    /// holds.
     ///
     /// Call it after each round of asking. Until then this holds the old columns of a changing path
     /// or mesh, which their owner would otherwise write again in place.
     pub fn sweep(&mut self) {
-        let was_asked = |kept: &mut Kept| std::mem::take(&mut kept.is_asked);
-        self.rounds.retain(|_, kept| was_asked(kept) || Arc::strong_count(&kept.triangles) > 1);
-        self.paths.retain(|_, kept| was_asked(kept));
-        self.meshes.retain(|_, kept| was_asked(kept));
+        let is_used = |it: &mut Kept| {
+            std::mem::take(&mut it.is_asked) || Arc::strong_count(&it.triangles) > 1
+        };
+        self.rounds.retain(|_, kept| is_used(kept));
+        self.paths.retain(|_, kept| is_used(kept));
+        self.meshes.retain(|_, kept| is_used(kept));
     }
 }
 

@@ -123,7 +123,9 @@ impl Typesetter {
     pub fn sweep(&mut self) {
         let is_held = |paragraph: &Arc<Paragraph>| {
             let card = paragraph.card.get();
-            Arc::strong_count(paragraph) > 1 || card.is_some_and(|it| Arc::strong_count(it) > 1)
+            Arc::strong_count(paragraph) > 1
+                || card
+                    .is_some_and(|it| Arc::strong_count(it).max(Arc::strong_count(&it.texture)) > 1)
         };
         self.paragraphs.retain(|_, (it, is_used)| std::mem::take(is_used) || is_held(it));
         if !self.cases.is_empty() {

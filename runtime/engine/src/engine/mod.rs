@@ -2,6 +2,7 @@
 
 mod instant;
 mod pointing;
+pub(crate) mod preloading;
 mod taping;
 
 use std::sync::Arc;
@@ -70,6 +71,7 @@ pub struct Engine {
     problems: Problems,
     person: Person,
     pointing: Pointing,
+    preloading: preloading::Preloading,
     deck: Deck,
     /// Input waits until this time, if an instant has run out of rounds.
     input_due: Time,
@@ -94,6 +96,7 @@ impl Engine {
             reconciler: Reconciler::default(),
             problems: Problems::default(),
             person: Person::default(),
+            preloading: preloading::Preloading::new(library.clone()),
             pointing: Pointing::new(library),
             deck: Deck::default(),
             input_due: Time::ZERO,

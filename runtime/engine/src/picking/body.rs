@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Mat3A, Quat, Vec2, Vec3, Vec3A, vec2};
 use sonorama_core::{Cover, Limb, Solid, Triangles};
-use sonorama_dsl::tree::{Form, Scales};
+use sonorama_dsl::tree::{AnyColumn, Content, Form, Scales};
 use sonorama_dsl::{Ray, Shape};
 
 /// How many triangles of a mesh are tried as places to point at.
@@ -14,7 +14,7 @@ const TRIED: usize = 32;
 pub(super) enum Body {
     Solid(Form),
     /// With the matrix from their space to its own.
-    Triangles(Arc<Triangles>, Affine3A),
+    Triangles(Arc<Triangles>, Affine3A, bool),
     Limbs(Arc<[Limb]>),
     Card {
         low: Vec2,
@@ -80,24 +80,38 @@ pub(super) fn reach(form: &Form) -> Option<f32> {
     })
 }
 
+/// How far a path or a mesh reaches at most, without its triangles.
+pub(super) fn knotted_reach(shape: &Shape) -> Option<f32> {
+    let Content::Knots(knots) = &shape.extras().content else { return None };
+    let most = |column: AnyColumn| column.span().map(|[low, high]| high.max(-low) as f32);
+    let widest = knots.scales.as_ref().and_then(|scales| most(scales.erased())).unwrap_or(1.0);
+    let width = if let Form::Path { width } = shape.form { width * widest } else { 0.0 };
+    // The corner of a cube, and as much again for a spline that swings wide.
+    Some(3.5 * most(knots.positions.erased())? + width)
+}
+
 impl Body {
     /// A card of this size, with a shape's pivot on its origin.
     pub fn card(shape: &Shape, size: Vec2) -> Body {
         let share = shape.extras().sheet.pivot().share();
         let low = vec2(-share.x, share.y - 1.0) * size;
-        let is_round = matches!(shape.form, Form::Point { .. });
+        let is_round =
+            matches!(shape.form, Form::Point { .. }) && shape.extras().look.texture.is_none();
         Body::Card { low, high: low + size, is_round, is_fixed: shape.extras().look.fixed }
     }
 
-    /// Each mesh, with its place and whether it can be seen through.
-    fn meshes(&self) -> impl Iterator<Item = (&Triangles, Affine3A, bool)> {
+    /// Each mesh, with its place and whether it can be seen through, and from behind.
+    fn meshes(&self) -> impl Iterator<Item = (&Triangles, Affine3A, [bool; 2])> {
         let (own, limbs) = match self {
-            Body::Triangles(triangles, place) => (Some((&**triangles, *place, false)), &[][..]),
+            Body::Triangles(triangles, place, backs) => {
+                (Some((&**triangles, *place, [false, *backs])), &[][..])
+            }
             Body::Limbs(limbs) => (None, &limbs[..]),
             _ => (None, &[][..]),
         };
-        let limbs =
-            limbs.iter().map(|it| (&*it.triangles, it.place, it.surface.cover == Cover::Blend));
+        let limbs = limbs.iter().map(|it| {
+            (&*it.triangles, it.place, [it.surface.cover == Cover::Blend, it.surface.two_sided])
+        });
         own.into_iter().chain(limbs)
     }
 
@@ -166,9 +180,10 @@ impl Body {
     fn facing(&self, world: Affine3A, turn: Quat) -> Affine3A {
         let Body::Card { is_fixed, .. } = self else { return world };
         let [x, y] = [world.x_axis, world.y_axis];
+        let hand = if world.matrix3.determinant() < 0.0 { -1.0 } else { 1.0 };
         let [x, y] = match is_fixed {
             true => [x, y],
-            false => [turn * Vec3A::X * x.length(), turn * Vec3A::Y * y.length()],
+            false => [turn * Vec3A::X * x.length() * hand, turn * Vec3A::Y * y.length()],
         };
         Affine3A { matrix3: Mat3A::from_cols(x, y, x.cross(y).normalize()), ..world }
     }
@@ -210,10 +225,10 @@ impl Body {
             }
             _ => {
                 let meshes =
-                    self.meshes().filter(|(.., is_glass)| !(*is_glass && sight.sees_through));
-                let distances = meshes.filter_map(|(triangles, place, _)| {
+                    self.meshes().filter(|(.., [is_glass, _])| !(*is_glass && sight.sees_through));
+                let distances = meshes.filter_map(|(triangles, place, [_, backs])| {
                     let (from, along) = within(world * place)?;
-                    triangles.hit(from, along).map(|(distance, _)| distance)
+                    triangles.hit_sides(from, along, backs).map(|(distance, _)| distance)
                 });
                 distances.reduce(f32::min)
             }

@@ -14,7 +14,7 @@ use sonorama_dsl::tree::{Form, Page};
 use sonorama_dsl::{Hit, Path, Shape};
 
 pub use self::aim::Miss;
-use self::body::{Contact, Sight, reach, stretch};
+use self::body::{Contact, Sight, knotted_reach, reach, stretch};
 pub(crate) use self::hand::{Hand, Stance};
 pub(crate) use self::walk::Stage;
 use self::walk::{Owner, Rank, Site, flat_rank};
@@ -177,7 +177,10 @@ impl<'a> Search<'a> {
             let stretch = stretch(&site.world);
             let is_opaque = |shape: &&Shape| {
                 !shape.form.is_card()
-                    && shape.extras.as_ref().is_none_or(|it| it.look.opacity >= 1.0)
+                    && shape.extras.as_ref().is_none_or(|it| {
+                        it.look.opacity >= 1.0
+                            && it.look.material.as_ref().is_none_or(|it| !it.clear)
+                    })
             };
             let mut opaque = site.lists.shapes.iter().filter(is_opaque);
             is_behind = is_behind
@@ -218,7 +221,7 @@ fn meet(
 ) -> Option<Contact> {
     // Nearly every shape gets no further than this, which needs no matrix of its own.
     if shape.extras.as_ref().is_none_or(|extras| extras.copies.is_none())
-        && let Some(reach) = reach(&shape.form)
+        && let Some(reach) = reach(&shape.form).or_else(|| knotted_reach(shape))
         && let centre = site.world.transform_point3a(shape.transform.at.into())
         && !sight.nears(centre, reach * stretch * shape.transform.scale.abs().max_element())
     {

@@ -4,7 +4,7 @@ use glam::Affine3A;
 use sonorama_core::{Guest, Id, Scope, Scopes};
 use sonorama_dsl::kinds::Target;
 use sonorama_dsl::tree::{Lists, SourceKind, SourceNode, Subject, Tree};
-use sonorama_dsl::{Path, Shape};
+use sonorama_dsl::{Shape};
 
 use crate::reconciler::Reconciler;
 use crate::sources::Sources;
@@ -134,11 +134,6 @@ impl<'a> Walk<'a, '_> {
 impl<'a> Site<'a> {
     pub fn flats(&self) -> &'a [Shape] {
         self.lists.fittings.as_deref().map_or(&[], |fittings| &fittings.flats)
-    }
-
-    /// That of one of its shapes, for a problem.
-    pub fn path(&self, shape: &Shape) -> Path {
-        shape.name.as_ref().map_or_else(|| self.scope.path.clone(), |it| self.scope.path.join(it))
     }
 
     /// Gives each of its shapes once for each target that it is part of.

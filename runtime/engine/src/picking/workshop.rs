@@ -50,13 +50,17 @@ impl Workshop {
             return None;
         }
         match (shape.form, &shape.extras().content) {
-            (Form::Capsule { .. } | Form::Torus { .. } | Form::Path { .. } | Form::Mesh, _) => self
-                .mesher
-                .triangles(shape)
-                .map(|(triangles, place)| Body::Triangles(triangles, place)),
+            (Form::Capsule { .. } | Form::Torus { .. } | Form::Path { .. } | Form::Mesh, _) => {
+                self.mesher.triangles(shape).map(|(triangles, place)| {
+                    Body::Triangles(triangles, place, shape.form == Form::Mesh)
+                })
+            }
             (_, Content::Model(file, pose)) => supplies.ready(Some(file), |library, problems| {
-                let loaded =
-                    library.get::<Model>(file).reported(file, || site.path(shape), problems);
+                let loaded = library.get::<Model>(file).reported(
+                    file,
+                    || site.scope.path_of(shape),
+                    problems,
+                );
                 let Some(model) = loaded.value else {
                     return loaded.trouble.map(|_| Body::Solid(Form::Cuboid { size: Vec3::ONE }));
                 };
@@ -93,7 +97,7 @@ impl Workshop {
         supplies: &mut Supplies,
     ) -> Option<Arc<Paragraph>> {
         supplies.ready(shape.words()?.0.font.as_ref(), |library, problems| {
-            self.typesetter.set(shape, library, &|| site.path(shape), problems)
+            self.typesetter.set(shape, library, &|| site.scope.path_of(shape), problems)
         })
     }
 

@@ -75,7 +75,7 @@ impl Family<Shape> for Visit<'_> {
     type Held = Glide<Transform>;
 
     fn arrive(&mut self, _: Id, _: usize, shape: &Shape) -> Glide<Transform> {
-        self.pass(shape);
+        self.add(shape, shape.transform);
         Glide::resting(shape.transform)
     }
 
@@ -89,7 +89,7 @@ impl Family<Shape> for Visit<'_> {
 
     fn go(&mut self, _: Id, _: Glide<Transform>, _: Shape) {}
 
-    fn pass(&mut self, shape: &Shape) {
+    fn pass(&mut self, _: usize, shape: &Shape) {
         self.add(shape, shape.transform);
     }
 }

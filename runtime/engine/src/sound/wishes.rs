@@ -6,6 +6,7 @@ use sonorama_dsl::tree::SourceKind;
 use sonorama_dsl::{Asset, Path};
 
 use super::Buses;
+use crate::engine::preloading::getter;
 use crate::outputs::Outputs;
 
 /// What the audio side was last told.
@@ -14,6 +15,9 @@ pub(crate) struct Wishes {
     probes: Vec<Probe>,
     /// Whether any source waits for the end of a sound.
     pub ends: bool,
+    /// The files to load that are no recordings, each after its source, and whether those have changed.
+    pub files: Vec<(Path, Asset)>,
+    pub has_new_files: bool,
 }
 
 impl Wishes {
@@ -50,6 +54,8 @@ impl Wishes {
             out.command(Action::Probe(probes));
         }
         if new_loads {
+            (self.files, files) = files.into_iter().partition(|(_, file)| getter(file).is_some());
+            self.has_new_files = true;
             out.command(Action::Preload(files));
         }
     }

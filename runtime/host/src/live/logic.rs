@@ -263,7 +263,7 @@ impl Logic<'_> {
                 Letter::Begin => {}
             }
         }
-        happened |= self.parts.sound.tend(&mut self.engine, frame);
+        happened |= self.parts.sound.tend(&mut self.engine, frame) | self.engine.tend_files();
         if now >= self.engine.tape_end() {
             happened |= !self.done.is_empty();
             self.done.drain(..).for_each(|job| self.engine.finish(&job));

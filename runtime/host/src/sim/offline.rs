@@ -107,6 +107,7 @@ impl Offline {
             let now = self.now();
             if now.samples().is_multiple_of(STEP) {
                 self.tend(now);
+                self.engine.tend_files();
                 self.builder.notices().for_each(|notice| _ = self.engine.notice(notice));
             }
             if self.frames.next() == now {

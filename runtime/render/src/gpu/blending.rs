@@ -5,11 +5,11 @@
 //! it hides and those that it does not. No ray from the eye leaves the first region once it is in it,
 //! so that order is right from any side.
 
-use glam::{Affine3A, Quat, Vec3, Vec3A};
+use glam::{Vec3, Vec3A};
 use sonorama_dsl::Camera;
-use sonorama_dsl::tree::{Lens, Transform};
+use sonorama_dsl::tree::Lens;
 
-use crate::stage::{Columns, Geometry, Mesh, Piece, Row, Rows};
+use crate::stage::{Geometry, Mesh, Piece, Row, Rows};
 
 /// How many of the largest part the rest.
 const PARTERS: usize = 48;
@@ -22,7 +22,8 @@ struct Item {
     size: f32,
 }
 
-/// The order depends on the pieces and the camera alone, and not on their order here.
+/// The order depends on the pieces and the camera alone, but that of two alike in all else the later in
+/// the scene is on top.
 pub(super) fn back_to_front(pieces: Vec<Piece>, rows: &Rows, camera: &Camera) -> Vec<Piece> {
     let (eye, ahead) = (Vec3A::from(camera.eye), Vec3A::from(camera.pose().turn * Vec3::NEG_Z));
     let item = |piece: Piece| {
@@ -43,7 +44,9 @@ pub(super) fn back_to_front(pieces: Vec<Piece>, rows: &Rows, camera: &Camera) ->
     };
     let mut items = Vec::from_iter(pieces.into_iter().map(item));
     items.sort_unstable_by(|a, b| {
-        let bytes = |it: &Item| bytemuck::cast::<Row, [u32; 16]>(it.piece.row);
+        let bytes = |it: &Item| {
+            (bytemuck::cast::<Row, [u32; 16]>(it.piece.row), rows.kinds.turn(it.piece.kind))
+        };
         b.depth.total_cmp(&a.depth).then_with(|| bytes(a).cmp(&bytes(b)))
     });
 
@@ -98,29 +101,8 @@ fn shadow(item: &Item, rows: &Rows, eye: Vec3A) -> impl Fn(Vec3A) -> bool + use<
     move |point| {
         let point = inverse * (point - centre);
         match is_ball {
-            true => point.length() < 0.5 || point.dot(eye) < 0.25,
+            true => point.length().min(eye.length()) < 0.5 || point.dot(eye) < 0.25,
             false => (eye.abs().cmple(half) | (point * eye.signum()).cmple(half)).all(),
         }
     }
-}
-
-/// Each of the instances that one row places, as a row of its own.
-pub(super) fn spelt_out(whole: Row, columns: &Columns) -> impl Iterator<Item = Row> {
-    let [positions, turns, scales, paints] = columns.each_has.each_ref().map(|column| {
-        column.as_ref().map(|it| (bytemuck::cast_slice::<u32, f32>(it.0.words()), it.0.width()))
-    });
-    let (around, each) = (whole.place(), Affine3A::from_cols_array(&columns.each.0));
-    (0..positions.map_or(0, |(numbers, _)| numbers.len() / 3)).map(move |index| {
-        let vector = |column: Option<(&[f32], usize)>| match column {
-            Some((numbers, 1)) => Vec3::splat(numbers[index]),
-            Some((numbers, _)) => Vec3::from_slice(&numbers[3 * index..]),
-            None => Vec3::ONE,
-        };
-        let turn =
-            turns.map_or(Quat::IDENTITY, |(numbers, _)| Quat::from_slice(&numbers[4 * index..]));
-        let own = Transform { at: vector(positions), turn, scale: vector(scales) };
-        let tint = vector(paints).clamp(Vec3::ZERO, Vec3::ONE).extend(1.0);
-        let paint = std::array::from_fn(|at| (f32::from(whole.paint[at]) * tint[at] + 0.5) as u8);
-        Row { paint, index: index as u32, ..whole.at(&(around * own.affine() * each)) }
-    })
 }

@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::ops::Range;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use sonorama_dsl::tree::AnyColumn;
 use wgpu::BufferUsages;
 
@@ -44,31 +44,37 @@ impl Mirrors {
     ) -> usize {
         let columns = Vec::from_iter(columns);
         // Those that stay are set aside first, so that none of them is taken for another.
-        let stays = |stamp: &u64| columns.iter().any(|(column, _)| column.stamp() == *stamp);
-        let mut old = Vec::from_iter(self.by_stamp.extract_if(|stamp, _| !stays(stamp)));
-        let mut sent = 0;
-        for patches in [true, false] {
-            for (column, _) in &columns {
-                if self.by_stamp.contains_key(&column.stamp()) {
-                    continue;
-                }
-                let (size, all) = (4 * column.words().len() as u64, 0..column.rows());
-                let mut roomy_enough =
-                    old.iter().enumerate().filter(|(_, (_, it))| it.buffer.size() >= size);
-                let (found, runs) = if patches {
-                    let known = roomy_enough
-                        .find_map(|(at, (stamp, _))| Some((at, column.changes_since(*stamp)?)));
-                    let Some((at, runs)) = known else { continue };
-                    (Some(at), runs)
-                } else {
-                    let fitting = roomy_enough
-                        .find(|(_, (_, it))| it.buffer.size() <= 2 * size + TEXTURE_ROW);
-                    (fitting.map(|(at, _)| at), Vec::from_iter([all]))
-                };
-                let mirror =
-                    found.map_or_else(|| Mirror::new(gpu, size), |at| old.swap_remove(at).1);
-                sent += self.patch(gpu, &mirror.buffer, column, runs, parcel);
-                self.by_stamp.insert(column.stamp(), Mirror { is_stale: true, ..mirror });
+        let stays = HashSet::from_iter(columns.iter().map(|(column, _)| column.stamp()));
+        let mut old =
+            HashMap::from_iter(self.by_stamp.extract_if(|stamp, _| !stays.contains(stamp)));
+        let (size, mut sent) = (|column: &AnyColumn| 4 * column.words().len() as u64, 0);
+        for (column, _) in &columns {
+            let fits =
+                |stamp: &u64| old.get(stamp).is_some_and(|it| it.buffer.size() >= size(column));
+            if !self.by_stamp.contains_key(&column.stamp())
+                && let Some(stamp) = column.earlier().into_iter().find(fits)
+                && let Some((runs, mirror)) = column.changes_since(stamp).zip(old.remove(&stamp))
+            {
+                sent += self.patch(gpu, mirror, column, runs, parcel);
+            }
+        }
+        // Any other is sent whole, into a buffer that is going spare if one is about its size.
+        let mut spare = Vec::from_iter(old.into_values());
+        spare.sort_unstable_by_key(|it| it.buffer.size());
+        for (column, _) in &columns {
+            if !self.by_stamp.contains_key(&column.stamp()) {
+                let at = spare.partition_point(|it| it.buffer.size() < size(column));
+                let fits = spare
+                    .get(at)
+                    .is_some_and(|it| it.buffer.size() <= 2 * size(column) + TEXTURE_ROW);
+                let mirror = if fits { spare.remove(at) } else { Mirror::new(gpu, size(column)) };
+                sent += self.patch(
+                    gpu,
+                    mirror,
+                    column,
+                    std::iter::once(0..column.rows()).collect(),
+                    parcel,
+                );
             }
         }
         for (column, _) in columns.iter().filter(|(_, is_read)| *is_read) {
@@ -77,15 +83,17 @@ impl Mirrors {
         sent
     }
 
-    /// Sends some runs of rows in the cheapest way, and gives the bytes that it takes.
+    /// Makes a mirror that of a column by sending some runs of rows, and gives the bytes that takes.
     fn patch<'a>(
         &mut self,
         gpu: &Gpu,
-        buffer: &wgpu::Buffer,
+        mirror: Mirror,
         column: &'a AnyColumn,
         mut runs: Vec<Range<usize>>,
         parcel: &mut Parcel<'a>,
     ) -> usize {
+        let buffer = &mirror.buffer.clone();
+        self.by_stamp.insert(column.stamp(), Mirror { is_stale: true, ..mirror });
         let (words, width) = (column.words(), column.width());
         runs.iter_mut().for_each(|run| *run = run.start * width..run.end * width);
         let count: usize = runs.iter().map(Range::len).sum();

@@ -25,6 +25,12 @@ pub(super) async fn with_a_backend<T>(
     wanted: impl Fn() -> wgpu::InstanceDescriptor,
     open: impl AsyncFn(wgpu::Instance) -> Result<T, GpuError>,
 ) -> Result<T, GpuError> {
+    let wanted = || {
+        let mut wanted = wanted();
+        // Nothing is drawn indirectly.
+        wanted.flags.remove(wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL);
+        wanted
+    };
     if wgpu::Backends::from_env().is_none() {
         let primary = wgpu::InstanceDescriptor { backends: wgpu::Backends::PRIMARY, ..wanted() };
         if let Ok(opened) = open(wgpu::Instance::new(primary)).await {
@@ -57,8 +63,12 @@ impl Gpu {
         let shares_memory = adapter.features().contains(mappable)
             && matches!(kind, wgpu::DeviceType::IntegratedGpu | wgpu::DeviceType::Cpu);
         let required_features = if shares_memory { mappable } else { wgpu::Features::empty() };
-        let wanted =
-            wgpu::DeviceDescriptor { required_features, required_limits, memory_hints, ..Default::default() };
+        let wanted = wgpu::DeviceDescriptor {
+            required_features,
+            required_limits,
+            memory_hints,
+            ..Default::default()
+        };
         let opened = adapter.request_device(&wanted).await;
         let (device, queue) = opened.map_err(|error| Cause::NoDevice(error.to_string()))?;
 
@@ -69,7 +79,16 @@ impl Gpu {
         device.set_device_lost_callback(move |reason, detail| {
             _ = loss.set(format!("{reason:?} {detail}").trim().to_owned());
         });
-        Ok(Gpu { adapter, limits: device.limits(), computes, shares_memory, device, queue, errors, lost })
+        Ok(Gpu {
+            adapter,
+            limits: device.limits(),
+            computes,
+            shares_memory,
+            device,
+            queue,
+            errors,
+            lost,
+        })
     }
 
     /// The first of the errors since the last check. A lost device fails every check.

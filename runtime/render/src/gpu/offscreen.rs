@@ -125,3 +125,56 @@ impl Canvas {
         Ok(pixels)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use sonorama_core::{Level, Problems, Texture};
+    use sonorama_dsl::*;
+
+    use super::*;
+
+    fn open() -> Offscreen {
+        pollster::block_on(Offscreen::new()).unwrap()
+    }
+
+    #[test]
+    fn a_gpu_with_memory_of_its_own_and_no_compute_shaders_draws_the_same() {
+        let (mut usual, mut bare, mut stage) = (open(), open(), Stage::default());
+        (bare.gpu.shares_memory, bare.gpu.computes) = (false, false);
+        let (mut rng, mut last) = (Rng::new(1), Vec::new());
+        let mut place = || vec3(rng.range(-2.0..2.0), rng.range(-2.0..2.0), -4.0);
+        let mut places: Column<Vec3> = (0..2000).map(|_| place()).collect();
+        for frame in 0..4 {
+            (0..40).for_each(|n| places[50 * n + frame] = place());
+            let loose = (0..100 << frame).map(|_| sphere(0.05).at(place()).opacity(0.5));
+            let tree = scene::<()>()
+                .with(instances(cuboid(0.1, 0.1, 0.1), &places))
+                .with_all(loose)
+                .into_tree();
+            stage.update((&tree).into(), Time::ZERO.into(), &mut Problems::default());
+            let [one, other] =
+                [&mut usual, &mut bare].map(|it| it.picture(&stage, Time::ZERO, 64, 64).unwrap());
+            assert!(one == other && one != std::mem::replace(&mut last, other));
+        }
+    }
+
+    #[test]
+    fn a_large_texture_is_paced_over_several_pictures() {
+        let (Offscreen { gpu, .. }, mut textures) =
+            (open(), super::super::textures::Textures::default());
+        let texture = Texture::new(
+            Level { size: [4096, 3000], pixels: vec![[9, 9, 9, 255]; 4096 * 3000] },
+            true,
+        )
+        .into();
+        textures.is_paced = true;
+        // With its mipmaps it has 62 MB.
+        let behind = [(); 4].map(|()| {
+            textures.sweep();
+            textures.view(&gpu, &texture);
+            textures.is_behind
+        });
+        assert_eq!(behind, [true, true, false, false]);
+        gpu.check().unwrap();
+    }
+}

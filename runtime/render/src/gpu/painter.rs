@@ -128,10 +128,12 @@ impl Painter<'_> {
         call: &Call,
         setting: Option<Setting>,
     ) {
-        pass.set_bind_group(1, self.uniform(size_of::<Draw>()), &[call.uniforms[0]]);
+        let recipe = Recipe::new(kind, call, setting);
+        if recipe.has_draw() {
+            pass.set_bind_group(1, self.uniform(size_of::<Draw>()), &[call.uniforms[0]]);
+        }
         let (gpu, Kit { pipelines, bindings, textures, mirrors, no_column, .. }) =
             (self.gpu, &mut *self.kit);
-        let recipe = Recipe::new(kind, call, setting);
         let material = kind.material.as_ref().filter(|_| setting.is_some());
         pass.set_pipeline(pipelines.shapes(gpu, recipe, material.map(|it| &it.custom.0)));
         if recipe.has_maps() {

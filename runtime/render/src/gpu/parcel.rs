@@ -82,10 +82,12 @@ impl Courier {
             self.arena.get_or_insert_with(|| gpu.buffer("arena", roomy(own + SLACK), read));
         }
         self.staging.take_if(|(staging, is_mapped)| {
-            !(suits(staging, whole + SLACK, &mut self.idle[1]) && is_mapped.swap(false, Ordering::Acquire))
+            !(suits(staging, whole + SLACK, &mut self.idle[1])
+                && is_mapped.swap(false, Ordering::Acquire))
         });
         let (staging, is_mapped) = self.staging.get_or_insert_with(|| {
-            let (size, mut usage) = (roomy(whole + SLACK), BufferUsages::MAP_WRITE | BufferUsages::COPY_SRC);
+            let (size, mut usage) =
+                (roomy(whole + SLACK), BufferUsages::MAP_WRITE | BufferUsages::COPY_SRC);
             usage.set(read, gpu.shares_memory);
             let label = Some("staging");
             let wanted = wgpu::BufferDescriptor { label, size, usage, mapped_at_creation: true };

@@ -57,7 +57,8 @@ impl Pipelines {
                 gpu.shader("shapes", &custom.map(|it| it.join(&source)).unwrap_or(source))
             });
             let Layouts { frame, uniform, maps, .. } = &self.layouts;
-            let mut groups = vec![if recipe.setting.is_some() { frame } else { uniform }, uniform];
+            let mut groups = vec![if recipe.setting.is_some() { frame } else { uniform }];
+            groups.extend(recipe.has_draw().then_some(uniform));
             groups.extend(recipe.has_maps().then_some(maps));
             groups.extend(custom.map(|it| self.layouts.material(gpu, it.column_count())));
             shapes(gpu, &recipe, module, &groups, self.format)

@@ -5,7 +5,7 @@ use std::ops::Range;
 use foldhash::HashMap;
 use sonorama_dsl::Camera;
 
-use super::blending::{back_to_front, spelt_out};
+use super::blending::back_to_front;
 use super::cull::Sight;
 use super::draw::Draw;
 use super::parcel::Parcel;
@@ -85,7 +85,7 @@ impl<'a> Plan<'a> {
                 }
                 None => self.add(id, kind, rows.shelf.rows(id), false, sight, &mut calls),
             }
-            self.add(id, kind, &rows.loose[id], false, sight, &mut calls);
+            self.add(id, kind, rows.loose(id), false, sight, &mut calls);
         }
         if !fading.0.is_empty() {
             for (id, kind) in rows.kinds.iter().filter(|(_, kind)| wanted(kind)) {
@@ -103,10 +103,10 @@ impl<'a> Plan<'a> {
             let mut add =
                 |row| pieces.extend(sight.meets(reach(&row)).then_some(Piece { kind: id, row }));
             for &row in
-                [rows.shelf.rows(id), &rows.loose[id], self.fading.of(id)].into_iter().flatten()
+                [rows.shelf.rows(id), rows.loose(id), self.fading.of(id)].into_iter().flatten()
             {
                 match &kind.columns {
-                    Some(columns) => spelt_out(row, columns).for_each(&mut add),
+                    Some(columns) => columns.spelt_out(row).for_each(&mut add),
                     None => add(row),
                 }
             }

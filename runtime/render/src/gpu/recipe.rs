@@ -69,6 +69,11 @@ impl Recipe {
         Recipe { program, setting, coverage, style, maps, widths }
     }
 
+    /// Whether its shader reads a `Draw`.
+    pub fn has_draw(&self) -> bool {
+        self.has_maps() || self.program.columns || !self.program.solid
+    }
+
     /// Whether its shader reads the bind group of maps.
     pub fn has_maps(&self) -> bool {
         match self.program.shading {

@@ -124,6 +124,16 @@ impl Renderer {
         }
     }
 
+    /// Makes each picture send only so much of the textures that are new. The rest are blurred meanwhile.
+    pub fn pace_textures(&mut self) {
+        self.kit.textures.is_paced = true;
+    }
+
+    /// Whether the last picture had a texture that was not yet all there.
+    pub fn is_behind(&self) -> bool {
+        self.kit.textures.is_behind
+    }
+
     /// Brings what is kept on the GPU up to date with a stage, and gives the bytes of columns that takes.
     fn follow<'a>(&mut self, gpu: &Gpu, stage: &'a Stage, plan: &mut Plan<'a>) -> usize {
         let Kit { pipelines, meshes, textures, shelves, mirrors, .. } = &mut self.kit;
@@ -144,14 +154,19 @@ impl Renderer {
 }
 
 /// The settings and the size in pixels of an inset's picture, which is never larger than the window.
+/// `None` for one that cannot be seen, or any other shape.
 fn inset(flat: &Flat, settings: &Settings, page: &Page) -> Option<(Settings, [u32; 2])> {
     let (Form::Inset { size }, Content::Camera(camera)) =
         (flat.shape.form, &flat.shape.extras().content)
     else {
         return None;
     };
-    let axes = page.place(&flat.world, flat.anchor).matrix2;
-    let size = size * Vec2::new(axes.x_axis.length(), axes.y_axis.length());
+    let place = page.place(&flat.world, flat.anchor);
+    let size = size * Vec2::new(place.x_axis.length(), place.y_axis.length());
+    let off = place.translation.distance(place.translation.clamp(Vec2::ZERO, page.size));
+    if off > size.length() || flat.shape.extras().look.opacity == 0.0 {
+        return None;
+    }
     let size = (size * (page.size / size).min_element().min(1.0)).round().as_uvec2();
     (size.min_element() > 0)
         .then(|| (Settings { camera: *camera, ..settings.pictured() }, size.into()))

@@ -37,7 +37,8 @@ impl Screen {
     where
         W: HasWindowHandle + HasDisplayHandle + Debug + Send + Sync + 'static,
     {
-        let wanted = || wgpu::InstanceDescriptor::new_with_display_handle_from_env(Box::new(window.clone()));
+        let wanted =
+            || wgpu::InstanceDescriptor::new_with_display_handle_from_env(Box::new(window.clone()));
         with_a_backend(wanted, async |instance| Screen::open(instance, window.clone()).await).await
     }
 
@@ -54,7 +55,8 @@ impl Screen {
         let gpu = Gpu::open(&instance, Some(&surface)).await?;
         let format = best_format(&surface.get_capabilities(&gpu.adapter).formats)
             .ok_or_else(|| Cause::NoSurface("it has no format for sRGB colours".to_owned()))?;
-        let renderer = Renderer::new(&gpu, format.remove_srgb_suffix());
+        let mut renderer = Renderer::new(&gpu, format.remove_srgb_suffix());
+        renderer.pace_textures();
         gpu.check()?;
         let surface = Some(surface);
         Ok(Screen { surface, size: None, has_worked: false, format, renderer, gpu, new_surface })
@@ -64,7 +66,8 @@ impl Screen {
     /// for the GPU to finish the last frame, so frames never queue up.
     ///
     /// `Ok(false)` means that nothing could be shown now, because the window is empty, hidden or
-    /// changing, or the GPU is still busy: a later call recovers. An error is for good.
+    /// changing, or the GPU is still busy, or that a texture is not yet sharp: a later call recovers.
+    /// An error is for good.
     pub fn draw(
         &mut self,
         stage: &Stage,
@@ -92,7 +95,7 @@ impl Screen {
         gpu.queue.submit([encoder.finish()]);
         gpu.check()?;
         gpu.queue.present(frame);
-        self.surface_failed().map(|failed| !failed)
+        self.surface_failed().map(|failed| !failed && !self.renderer.is_behind())
     }
 
     /// Makes and configures the surface, as far as that is needed.

@@ -10,7 +10,8 @@ use sonorama_core::{
 use sonorama_dsl::tree::{Content, Copies, Extras, Form, Look, Scales};
 use sonorama_dsl::{Animation, Asset, Color, Shape};
 
-use super::kinds::{Bits, Columns, Geometry, Kind, Same, Stamped, Style};
+use super::keys::{Bits, Same, Stamped};
+use super::kinds::{Columns, Geometry, Kind, Style};
 use super::materials::Materials;
 use super::row::{Mesh, Row};
 use super::visit::Surroundings;

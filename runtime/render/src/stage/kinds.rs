@@ -1,16 +1,14 @@
 //! What the rows of one draw call have in common.
 
-use std::hash::{Hash, Hasher};
-use std::ops::{Deref, Index};
-use std::sync::Arc;
+use std::ops::Index;
 
-use bytemuck::Pod;
 use foldhash::HashMap;
-use glam::{Vec2, Vec3A, Vec4};
+use glam::{Affine3A, Quat, Vec2, Vec3, Vec3A, Vec4};
 use sonorama_core::{Sampling, Surface, Texture, Triangles};
 use sonorama_dsl::Finish;
-use sonorama_dsl::tree::{AnyColumn, Look};
+use sonorama_dsl::tree::{Look, Transform};
 
+use super::keys::{Bits, Same, Stamped};
 use super::materials::Applied;
 use super::row::{Bounds, Mesh, Row};
 
@@ -70,6 +68,28 @@ pub(crate) struct Columns {
 }
 
 impl Columns {
+    /// Each of the instances that one row places, as a row of its own.
+    pub fn spelt_out(&self, whole: Row) -> impl Iterator<Item = Row> {
+        let [positions, turns, scales, paints] = self.each_has.each_ref().map(|column| {
+            column.as_ref().map(|it| (bytemuck::cast_slice::<u32, f32>(it.0.words()), it.0.width()))
+        });
+        let (around, each) = (whole.place(), Affine3A::from_cols_array(&self.each.0));
+        (0..positions.map_or(0, |(numbers, _)| numbers.len() / 3)).map(move |index| {
+            let vector = |column: Option<(&[f32], usize)>| match column {
+                Some((numbers, 1)) => Vec3::splat(numbers[index]),
+                Some((numbers, _)) => Vec3::from_slice(&numbers[3 * index..]),
+                None => Vec3::ONE,
+            };
+            let turn = turns
+                .map_or(Quat::IDENTITY, |(numbers, _)| Quat::from_slice(&numbers[4 * index..]));
+            let own = Transform { at: vector(positions), turn, scale: vector(scales) };
+            let tint = vector(paints).clamp(Vec3::ZERO, Vec3::ONE).extend(1.0);
+            let paint =
+                std::array::from_fn(|at| (f32::from(whole.paint[at]) * tint[at] + 0.5) as u8);
+            Row { paint, index: index as u32, ..whole.at(&(around * own.affine() * each)) }
+        })
+    }
+
     /// How many instances there are.
     pub fn count(&self) -> u32 {
         self.each_has[0].as_ref().map_or(0, |positions| positions.0.rows() as u32)
@@ -123,11 +143,15 @@ pub(crate) struct Kinds {
     by_id: Vec<Option<Kind>>,
     ids: HashMap<Kind, KindId>,
     free: Vec<KindId>,
+    /// When each was last asked for, by a count of all such askings.
+    turns: Vec<u64>,
+    asked: u64,
 }
 
 impl Default for Kinds {
     fn default() -> Kinds {
-        let mut kinds = Kinds { by_id: Vec::new(), ids: HashMap::default(), free: Vec::new() };
+        let (by_id, ids, free, turns, asked) = Default::default();
+        let mut kinds = Kinds { by_id, ids, free, turns, asked };
         for mesh in Mesh::ALL {
             kinds.id(Kind::plain(Geometry::Solid(mesh)));
         }
@@ -137,12 +161,22 @@ impl Default for Kinds {
 
 impl Kinds {
     pub fn id(&mut self, kind: Kind) -> KindId {
-        *self.ids.entry(kind).or_insert_with_key(|kind| {
+        let id = *self.ids.entry(kind).or_insert_with_key(|kind| {
             let id = self.free.pop().unwrap_or(self.by_id.len());
             self.by_id.resize(self.by_id.len().max(id + 1), None);
             self.by_id[id] = Some(kind.clone());
             id
-        })
+        });
+        self.turns.resize(self.by_id.len(), 0);
+        self.asked += 1;
+        self.turns[id] = self.asked;
+        id
+    }
+
+    /// It is greater for a kind that comes later in the scene. Unlike an id, that order is the same from
+    /// one frame to the next.
+    pub fn turn(&self, id: KindId) -> u64 {
+        self.turns[id]
     }
 
     /// More than any id.
@@ -173,63 +207,4 @@ impl Index<KindId> for Kinds {
     fn index(&self, id: KindId) -> &Kind {
         self.by_id[id].as_ref().expect("a kind is kept while a row has it")
     }
-}
-
-/// Equal only to the very same value.
-pub(crate) struct Same<T>(pub Arc<T>);
-
-impl<T> Clone for Same<T> {
-    fn clone(&self) -> Same<T> {
-        Same(self.0.clone())
-    }
-}
-
-impl<T> Deref for Same<T> {
-    type Target = Arc<T>;
-
-    fn deref(&self) -> &Arc<T> {
-        &self.0
-    }
-}
-
-/// Equal to one with the same bits.
-#[derive(Clone, Copy)]
-pub(crate) struct Bits<T>(pub T);
-
-/// A column that is equal to the same version. A short one, which `view` may have made anew, is also
-/// equal to one with the same rows.
-#[derive(Clone)]
-pub(crate) struct Stamped(pub AnyColumn);
-
-impl Stamped {
-    fn is_short(&self) -> bool {
-        self.0.words().len() <= 4096
-    }
-}
-
-macro_rules! keys {
-    ($([$($bounds:tt)*] $key:ty: |$a:ident, $b:ident| $equal:expr, $hashed:expr;)*) => {$(
-        impl<$($bounds)*> PartialEq for $key {
-            fn eq(&self, other: &Self) -> bool {
-                let ($a, $b) = (self, other);
-                $equal
-            }
-        }
-
-        impl<$($bounds)*> Eq for $key {}
-
-        impl<$($bounds)*> Hash for $key {
-            fn hash<H: Hasher>(&self, state: &mut H) {
-                let $a = self;
-                $hashed.hash(state);
-            }
-        }
-    )*};
-}
-
-keys! {
-    [T] Same<T>: |a, b| Arc::ptr_eq(a, b), Arc::as_ptr(a);
-    [T: Pod] Bits<T>: |a, b| bytemuck::bytes_of(&a.0) == bytemuck::bytes_of(&b.0), bytemuck::bytes_of(&a.0);
-    [] Stamped: |a, b| a.0.stamp() == b.0.stamp() || a.is_short() && a.0 == b.0,
-        if a.is_short() { a.0.digest() } else { a.0.stamp() };
 }

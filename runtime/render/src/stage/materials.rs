@@ -5,7 +5,7 @@ use sonorama_core::{Library, Loaded};
 use sonorama_dsl::tree::Inline;
 use sonorama_dsl::{Material, Shader, Shape};
 
-use super::kinds::{Same, Stamped};
+use super::keys::{Same, Stamped};
 use super::visit::Surroundings;
 use crate::shader::Custom;
 

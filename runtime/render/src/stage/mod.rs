@@ -3,6 +3,7 @@
 mod dresser;
 mod fades;
 mod flat;
+mod keys;
 mod kinds;
 mod lamp;
 #[cfg_attr(not(feature = "gpu"), path = "no_materials.rs")]
@@ -93,7 +94,8 @@ impl Stage {
         let round = &mut self.cast.round;
         *round = Round { number: round.number + 1, when, gliding: false };
         let before = (self.settings().pictured(), self.viewport);
-        if self.has_new_files() {
+        let is_thawed = self.has_new_files();
+        if is_thawed {
             let library = self.cast.dresser.library.clone();
             self.generation = library.generation();
             self.scopes.thaw();
@@ -106,7 +108,7 @@ impl Stage {
         let Stage {
             scopes, cast: Cast { shapes, flats, lamps, dresser, round, .. }, order, ..
         } = self;
-        let changed = shapes.1.settle(scopes, when.stamp, round.number)
+        let changed = shapes.1.settle(scopes, when.stamp, round.number, is_thawed)
             | flats.1.settle(scopes, when.stamp)
             | lamps.1.settle(scopes, when.stamp)
             | order.follow(&flats.1, scopes, showing.pointed);
@@ -197,7 +199,7 @@ impl Visitor for Cast {
             ($pair:ident, $shapes:expr) => {{
                 let ((table, sort), around) = ($pair, Surroundings { scope, problems: found });
                 sort.begin(scope.id, round.number);
-                let mut visit = Visit { sort, dresser, around, round, stamp, is_carried, count: 0 };
+                let mut visit = Visit { sort, dresser, around, round, stamp, is_carried };
                 table.reconcile(scope, $shapes, &mut visit, problems);
                 sort.end(scope.id);
             }};

@@ -311,8 +311,8 @@ proptest! {
         }
 
         for Real { stage, .. } in &reals {
-            let Rows { shelf, loose, fades, .. } = stage.rows();
-            prop_assert!(shelf.is_empty() && fades.is_empty() && loose.iter().all(|it| it.is_empty()));
+            let rows @ Rows { shelf, fades, .. } = stage.rows();
+            prop_assert!(shelf.is_empty() && fades.is_empty() && rows.kinds.iter().all(|(id, _)| rows.loose(id).is_empty()));
             prop_assert!(stage.cast.shapes.0.is_empty() && stage.scopes.is_empty());
         }
     }

@@ -17,14 +17,19 @@ impl<T> Default for Rewritten<T> {
 impl<T: PartialEq> Rewritten<T> {
     #[inline(always)]
     pub fn push(&mut self, item: T) {
-        if let Some(count) = &mut self.alike {
-            if self.items.get(*count) == Some(&item) {
-                return *count += 1;
-            }
-            self.items.truncate(*count);
-            self.alike = None;
+        match self.alike {
+            Some(count) => self.compare(count, item),
+            None => self.items.push(item),
         }
-        self.items.push(item);
+    }
+
+    #[inline(never)]
+    fn compare(&mut self, count: usize, item: T) {
+        self.alike = (self.items.get(count) == Some(&item)).then_some(count + 1);
+        if self.alike.is_none() {
+            self.items.truncate(count);
+            self.items.push(item);
+        }
     }
 
     /// Ends a writing, and says whether it differs from the last.

@@ -87,7 +87,8 @@ impl Row {
     pub fn new(place: &Affine3A, paint: Color, taper: f32) -> Row {
         let [r, g, b] = paint.bytes();
         let taper_and_glow = [(taper * Row::ONE) as i16, 0];
-        let words = [bytemuck::cast([r, g, b, u8::MAX]), bytemuck::cast(taper_and_glow), u32::MAX, 0];
+        let words =
+            [bytemuck::cast([r, g, b, u8::MAX]), bytemuck::cast(taper_and_glow), u32::MAX, 0];
         Row::joined(place, words)
     }
 
@@ -97,7 +98,12 @@ impl Row {
         let join = |vector: Vec3A, word| {
             Vec4::select(VECTOR, vector.extend(0.0), Vec4::splat(f32::from_bits(word)))
         };
-        bytemuck::cast([join(place.x_axis, a), join(place.y_axis, b), join(place.z_axis, c), join(place.translation, d)])
+        bytemuck::cast([
+            join(place.x_axis, a),
+            join(place.y_axis, b),
+            join(place.z_axis, c),
+            join(place.translation, d),
+        ])
     }
 
     pub fn with_look(mut self, look: &Look) -> Row {

@@ -1,6 +1,7 @@
 //! The shapes of the world.
 
-use glam::Affine3A;
+use bytemuck::{Pod, Zeroable};
+use glam::{Affine3A, Vec4};
 use sonorama_core::{Id, Scope, Scopes};
 use sonorama_dsl::{Shape, Time};
 
@@ -12,13 +13,24 @@ use super::row::{Mesh, Piece, Row};
 use super::shelf::Shelf;
 use super::visit::{Sort, Surroundings};
 
+/// A row as four vectors, which is how it is made and the fastest way to write it.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(transparent)]
+struct Quarters([Vec4; 4]);
+
+impl PartialEq for Quarters {
+    fn eq(&self, other: &Quarters) -> bool {
+        bytemuck::bytes_of(self) == bytemuck::bytes_of(other)
+    }
+}
+
 /// Each piece is in one of three places.
 pub(crate) struct Rows {
     pub kinds: Kinds,
     /// Those in frozen groups.
     pub shelf: Shelf,
     /// For each kind, the rest that are not fading. Each update writes these anew.
-    pub loose: Vec<Rewritten<Row>>,
+    loose: Vec<Rewritten<Quarters>>,
     pub fades: Fades<Piece>,
 }
 
@@ -31,10 +43,10 @@ impl Default for Rows {
 
 impl Rows {
     /// Ends an update, and says whether the picture may have changed.
-    pub fn settle(&mut self, scopes: &Scopes, time: Time, round: u64) -> bool {
+    pub fn settle(&mut self, scopes: &Scopes, time: Time, round: u64, is_thawed: bool) -> bool {
         let Rows { kinds, shelf, loose, fades } = self;
         let faded = fades.settle(scopes, time, |group, piece| shelf.add(group, piece));
-        let shelved = shelf.commit(kinds, round);
+        let shelved = shelf.commit(kinds, round, is_thawed);
         let moved = loose.iter_mut().fold(false, |any, rows| rows.finish() | any);
         if kinds.limit() > Mesh::ALL.len() {
             let mut is_fading = vec![false; kinds.limit()];
@@ -43,6 +55,10 @@ impl Rows {
                 .retain(|id| is_fading[id] || !(loose[id].is_empty() && shelf.rows(id).is_empty()));
         }
         faded || shelved || moved
+    }
+
+    pub fn loose(&self, kind: KindId) -> &[Row] {
+        bytemuck::cast_slice(&self.loose[kind])
     }
 
     /// The pieces that are fading at `time`, each with its opacity.
@@ -100,7 +116,7 @@ impl Sort for Rows {
     fn stand(&mut self, scope: &Scope, piece: Piece) {
         match scope.in_frozen {
             true => self.shelf.add(scope.id, piece),
-            false => self.loose[piece.kind].push(piece.row),
+            false => self.loose[piece.kind].push(bytemuck::cast(piece.row)),
         }
     }
 

@@ -22,6 +22,8 @@ pub(crate) struct Shelf {
     lists: Vec<List>,
     /// Where each group's rows are.
     slots: SecondaryMap<Id, Vec<(u32, u32)>>,
+    /// The update that last gave it any.
+    given: SecondaryMap<Id, u64>,
     waiting: Vec<(Id, Piece)>,
     /// Whether this update has changed any row.
     touched: bool,
@@ -59,6 +61,7 @@ impl Shelf {
     /// Drops a cleared group that will not be seen again.
     pub fn forget(&mut self, group: Id) {
         self.slots.remove(group);
+        self.given.remove(group);
     }
 
     /// Gives a group a row, from the next [`commit`](Self::commit).
@@ -67,8 +70,9 @@ impl Shelf {
         self.waiting.push((group, piece));
     }
 
-    /// Ends an update, and says whether that has changed any row.
-    pub fn commit(&mut self, kinds: &Kinds, round: u64) -> bool {
+    /// Ends an update, and says whether that has changed any row. If it `is_thawed`, groups were visited
+    /// that had not moved.
+    pub fn commit(&mut self, kinds: &Kinds, round: u64, is_thawed: bool) -> bool {
         if !std::mem::take(&mut self.touched) && self.waiting.is_empty() {
             return false;
         }
@@ -78,8 +82,9 @@ impl Shelf {
             .for_each(|list| list.written.truncate(list.rows.len().div_ceil(PAGE)));
         for run in self.waiting.chunk_by_mut(|a, b| a.0 == b.0) {
             let group = run[0].0;
-            // One that is here already is moving, and would pay for this at every frame.
-            if run.len() > 2 * PAGE && !self.slots.contains_key(group) {
+            // One that is moving would pay for this at every frame.
+            let is_moving = self.given.insert(group, round) == Some(round - 1) && !is_thawed;
+            if run.len() > 2 * PAGE && !is_moving {
                 gather_neighbours(run);
             }
             let slots = self.slots.entry(group).expect("the group is in the scene").or_default();

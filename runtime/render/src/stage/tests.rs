@@ -4,9 +4,9 @@ use super::{Row, *};
 
 /// All that a picture at `time` would draw.
 pub(super) fn pieces(stage: &Stage, time: Time) -> Vec<Piece> {
-    let rows @ Rows { kinds, shelf, loose, .. } = stage.rows();
+    let rows @ Rows { kinds, shelf, .. } = stage.rows();
     let opaque = kinds.iter().flat_map(|(kind, _)| {
-        shelf.rows(kind).iter().chain(&*loose[kind]).map(move |&row| Piece { kind, row })
+        shelf.rows(kind).iter().chain(rows.loose(kind)).map(move |&row| Piece { kind, row })
     });
     opaque.chain(rows.fading(time)).collect()
 }

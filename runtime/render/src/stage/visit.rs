@@ -1,6 +1,6 @@
 //! The rule of names for all that is drawn: what arrives fades in, and what goes fades out.
 
-use glam::Affine3A;
+use glam::{Affine3A, vec3};
 use sonorama_core::{Family, Glide, Id, Problems, Scope, When};
 use sonorama_dsl::tree::Transform;
 use sonorama_dsl::{Color, Path, Shape, Time};
@@ -72,20 +72,18 @@ pub(crate) struct Visit<'a, S> {
     pub stamp: Time,
     /// Whether the group moves what is in it at all.
     pub is_carried: bool,
-    /// How many shapes have been shown.
-    pub count: u32,
 }
 
 impl<S: Sort> Visit<'_, S> {
     #[inline(always)]
-    fn show(&mut self, shape: &Shape, arrival: Span) {
-        let Visit { sort, dresser, around, round, stamp, is_carried, count } = self;
+    fn show(&mut self, index: u32, shape: &Shape, arrival: Span) {
+        let Visit { sort, dresser, around, round, stamp, is_carried } = self;
         let (scope, is_here) = (around.scope, arrival.is_over(*stamp));
         let own = shape.transform.affine();
         let place = if *is_carried { scope.world * own } else { own };
         sort.dress(
             dresser,
-            (shape, *count),
+            (shape, index),
             place,
             around,
             #[inline(always)]
@@ -94,7 +92,6 @@ impl<S: Sort> Visit<'_, S> {
                 false => sort.fades().arriving(item, scope, arrival, round.number),
             },
         );
-        *count += 1;
     }
 
     #[inline(never)]
@@ -106,29 +103,29 @@ impl<S: Sort> Visit<'_, S> {
         let shown = clock.local(self.round.when.shown);
         self.round.gliding |= !glide.is_over(shown) && !clock.is_paused();
         let (transform, paint) = glide.at(shown);
-        self.show(&Shape { transform, paint, ..shape.clone() }, held.arrival);
+        self.show(held.index, &Shape { transform, paint, ..shape.clone() }, held.arrival);
     }
 }
 
 impl<S: Sort> Family<Shape> for Visit<'_, S> {
     type Held = Held;
 
-    fn arrive(&mut self, _: Id, _: usize, shape: &Shape) -> Held {
-        let (is_first, index) = (self.round.number == 1, self.count);
+    fn arrive(&mut self, _: Id, index: usize, shape: &Shape) -> Held {
+        let (is_first, index) = (self.round.number == 1, index as u32);
         let arrival =
             if is_first { Span::OVER } else { Span::new(shape, self.around.scope, self.stamp) };
-        self.show(shape, arrival);
+        self.show(index, shape, arrival);
         Held { arrival, glide: None, index }
     }
 
     #[inline(always)]
-    fn stay(&mut self, _: Id, _: usize, held: &mut Held, last: &Shape, shape: &Shape) {
-        held.index = self.count;
+    fn stay(&mut self, _: Id, index: usize, held: &mut Held, last: &Shape, shape: &Shape) {
+        held.index = index as u32;
         match shape.extras.as_ref().and_then(|extras| extras.glide) {
             Some(seconds) => self.show_gliding(held, last, shape, seconds),
             None => {
                 held.glide = None;
-                self.show(shape, held.arrival);
+                self.show(held.index, shape, held.arrival);
             }
         }
     }
@@ -144,12 +141,22 @@ impl<S: Sort> Family<Shape> for Visit<'_, S> {
         if let Some(glide) = held.glide {
             (last.transform, last.paint) = glide.at(*stamp);
         }
-        let leave = |sort: &mut S, item| sort.fades().leave(item, scope, span, from);
-        sort.dress(dresser, (&last, held.index), last.transform.affine(), around, leave);
+        // Which way a mesh winds is settled as it is dressed, so it is mirrored for that if its group is.
+        let flip = Affine3A::from_scale(vec3(scope.world.matrix3.determinant().signum(), 1.0, 1.0));
+        sort.dress(
+            dresser,
+            (&last, held.index),
+            flip * last.transform.affine(),
+            around,
+            |sort, mut item| {
+                item.put(&(flip * item.place()));
+                sort.fades().leave(item, scope, span, from)
+            },
+        );
     }
 
     #[inline(always)]
-    fn pass(&mut self, shape: &Shape) {
-        self.show(shape, Span::OVER);
+    fn pass(&mut self, index: usize, shape: &Shape) {
+        self.show(index as u32, shape, Span::OVER);
     }
 }

@@ -56,3 +56,10 @@ fn a_shadow_fades_evenly_with_its_shape() {
         assert!(picture.points().all(|(.., pixel)| (light(pixel) - wanted).abs() < 0.005));
     }
 }
+
+#[test]
+fn a_mesh_in_a_mirrored_group_leaves_as_it_looked() {
+    let view = |shape| elevation().with(group("left").scale([-1.0, 1.0, 1.0]).with(shape));
+    let with = || view(Some(capsule(0.8, 3.0).at([0.5, 0.0, 0.0]).named("pill").fade(1.0)));
+    assert_eq!(Picture::at(&staged([with(), view(None)]), 0.0).gap(&Picture::of(with())), 0);
+}
