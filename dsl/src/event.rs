@@ -39,7 +39,7 @@ pub struct Frame {
     pub pointer: Vec2,
     /// The line of sight under the pointer, in the last scene.
     pub ray: Ray,
-    /// The pointer buttons that are held.
+    /// The pointer buttons that are held, but for a press that has been [taken](Click::taken).
     pub buttons: Buttons,
     /// How far the pointer has moved since the frame before, in logical pixels, to the right and
     /// down. While it is locked this goes on, with no edge to stop it.
@@ -68,6 +68,8 @@ pub struct Input {
     pub pointer: Vec2,
     /// The line of sight under the pointer, in the last scene.
     pub ray: Ray,
+    /// Whether it is a press or a release that has been [taken](Click::taken).
+    pub taken: bool,
 }
 
 /// What a person can do to a window.
@@ -137,6 +139,9 @@ pub struct Click {
     pub at: Vec2,
     /// The line of sight under it.
     pub ray: Ray,
+    /// Whether the press is on a flat target, such as a button, or on one that takes drags. A game would
+    /// not also fire a shot for it.
+    pub taken: bool,
     /// When it takes effect.
     pub time: Time,
     /// The modifier keys that are held.

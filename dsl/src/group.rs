@@ -28,7 +28,7 @@ pub fn group<Msg>(name: impl Into<Name>) -> Group<Msg> {
 
 impl<Msg> Group<Msg> {
     holding!(node);
-    placing!(node.head.transform, node.head.flat);
+    placing!(node.head.transform);
     living!(node.head.life);
     answering!(Group<Msg>);
 
@@ -41,6 +41,12 @@ impl<Msg> Group<Msg> {
         Msg: 'static,
     {
         self.answers.get_or_insert_default().set(slot, f);
+        self
+    }
+
+    #[inline]
+    fn placed(mut self, is_flat: bool) -> Group<Msg> {
+        self.node.head.flat = is_flat;
         self
     }
 

@@ -30,8 +30,8 @@ pub struct Settings {
 /// How light that is brighter than white is shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum ToneMap {
-    /// Colours up to white are exact. A brighter one keeps its hue, and pales towards white the
-    /// brighter it is. This is the default.
+    /// Colours up to white are exact. A brighter one pales towards white the brighter it is, as a
+    /// lamp does in a photograph. This is the default.
     Faithful,
     /// The curve of a film, with more contrast and a long shoulder, so that detail shows in light that
     /// is several times white.

@@ -151,16 +151,15 @@ impl IntoScale for Vec3 {
 }
 
 /// The methods `at`, `turn` and `scale`, for a builder that keeps a [`Transform`] at this field,
-/// and perhaps at a second whether it was placed on the window.
+/// and has a method `placed` that takes whether it was placed on the window.
 macro_rules! placing {
-    ($($field:ident).+ $(, $($flat:ident).+)?) => {
+    ($($field:ident).+) => {
         /// Puts its origin here, from its group's: three numbers in metres, or two in pixels for what
         /// is flat. The default is zero.
         #[inline]
         pub fn at<P: $crate::IntoPlace>(mut self, position: P) -> Self {
             self.$($field).+.at = position.into_place();
-            $(self.$($flat).+ = P::FLAT;)?
-            self
+            self.placed(P::FLAT)
         }
 
         /// Turns it about its origin, by a quaternion or by a yaw in radians (positive is left). On

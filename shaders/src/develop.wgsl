@@ -26,11 +26,11 @@ fn unit(vector: vec3f) -> vec3f {
 fn tone_mapped(radiance: vec3f) -> vec3f {
     let light = clamp(radiance * frame.camera.exposure, vec3f(0.0), vec3f(1e6));
     if TONE_MAP == 0u {
-        // Up to white this changes nothing. Daylight never pales a colour, and five times that takes half.
-        let peak = max(max(light.r, light.g), max(light.b, 1.0));
-        let over = max(peak - 1.3, 0.0);
+        // Up to white this changes nothing, and more light is never darker. Daylight never pales a
+        // colour, and seven times that takes half of it.
+        let over = max(max(light.r, light.g), max(light.b, 1.3)) - 1.3;
         let white = over * over / (over + 20.0);
-        return (light / peak + white) / (1.0 + white);
+        return (min(light, vec3f(1.0)) + white) / (1.0 + white);
     }
     if TONE_MAP == 1u {
         // Each channel takes in a little of the others, so that pure colours burn out too. The curve

@@ -11,6 +11,8 @@ struct Draw {
     occlusion: f32,
     // How far a card lies from its origin, in its own widths and heights.
     pivot: vec4f,
+    // The least and the greatest coordinates in the map of paint.
+    window: vec4f,
     // For each map: the two axes of its coordinates, then their origin and whether they are the second.
     lays: array<mat2x4f, 5>,
     // Columns are placed by `whole` times each of their rows times `each`.

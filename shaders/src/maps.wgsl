@@ -30,10 +30,22 @@ fn mapped(map: u32, texels: texture_2d<f32>, how: sampler, uvs: vec4f) -> vec4f 
     return textureSample(texels, how, laid(map, uvs));
 }
 
-// The material's paint and opacity at a point. A dot's opacity passes a half at its rim.
+// The material's paint and opacity at a point.
 fn own_paint(uvs: vec4f) -> vec4f {
-    let disc = select(1.0, saturate(0.5 + 8.0 * (0.5 - length(uvs.xy - 0.5))), DISC);
-    return draw.paint * mapped(0u, paint_map, paint_sampler, uvs) * vec4f(1.0, 1.0, 1.0, disc);
+    var paint = draw.paint;
+    if (MAPS & 1u) != 0u {
+        // The frames beside one in a sheet are kept out of its edges.
+        let margin = 0.5 / vec2f(textureDimensions(paint_map));
+        let uv = max(min(laid(0u, uvs), draw.window.zw - margin), draw.window.xy + margin);
+        paint *= textureSample(paint_map, paint_sampler, uv);
+    }
+    if DISC {
+        // One that is too small to look round covers as much as it would, evenly.
+        let pixel = max(length(dpdx(uvs.xy)), 1e-6);
+        let rim = saturate(0.5 + (0.5 - length(uvs.xy - 0.5)) / pixel);
+        paint.a *= mix(rim, 0.785, smoothstep(0.15, 0.35, pixel));
+    }
+    return paint;
 }
 
 // A normal, tilted by the normal map. The map's axes are found from how its coordinates change between

@@ -7,8 +7,9 @@ use sonorama::prelude::*;
 use crate::support::*;
 
 const RED: [u8; 4] = [255, 0, 0, 255];
-const GREEN: [u8; 4] = [0, 255, 0, 255];
+pub const GREEN: [u8; 4] = [0, 255, 0, 255];
 const BLUE: [u8; 4] = [0, 0, 255, 255];
+const GREY: [u8; 4] = [128, 128, 128, 255];
 const CLEAR: [u8; 4] = [0; 4];
 const BLACK: [u8; 4] = [0, 0, 0, 255];
 
@@ -61,7 +62,7 @@ fn an_image_is_upright_and_keeps_its_colours_and_holes_on_every_kind_of_shape() 
 }
 
 #[test]
-fn a_crop_picks_a_frame_or_repeats_and_a_negative_scale_mirrors() {
+fn a_sprite_shows_one_clean_frame_or_repeats_and_can_be_flipped_and_spun() {
     let folder = tempfile::tempdir().unwrap();
     save(&folder.path().join("a.png"), [RED, GREEN, BLUE, [255, 255, 255, 128]]);
     let mut sim = front(folder.path(), |step| {
@@ -69,14 +70,24 @@ fn a_crop_picks_a_frame_or_repeats_and_a_negative_scale_mirrors() {
         group("it").with(match step {
             0 => whole.crop([0.5, 0.0], [0.5, 0.5]),
             1 => whole.crop([0.25, 0.0], [2.0, 0.4]),
-            _ => whole.scale([-1.0, 1.0, 1.0]),
+            2 => whole.scale([-1.0, 1.0, 1.0]),
+            3 => whole.scale([1.0, -1.0, 1.0]),
+            4 => whole.turn(Quat::from_rotation_z(std::f32::consts::FRAC_PI_2)),
+            _ => sprite("a.png", 2.0, 2.0).crop([0.5, 0.0], [0.5, 0.5]),
         })
     });
     assert_eq!(quarters(&mut sim), [GREEN; 4]);
     sim.send(1);
     assert_eq!(quarters(&mut sim), [GREEN; 4]);
     sim.send(2);
-    assert_eq!(quarters(&mut sim), [GREEN, RED, [128, 128, 128, 255], BLUE]);
+    assert_eq!(quarters(&mut sim), [GREEN, RED, GREY, BLUE]);
+    sim.send(3);
+    assert_eq!(quarters(&mut sim), [BLUE, GREY, RED, GREEN]);
+    sim.send(4);
+    assert_eq!(quarters(&mut sim), [GREEN, GREY, RED, BLUE]);
+    sim.send(5);
+    sim.run(0.02);
+    assert_eq!(sim.picture(32, 32).unwrap().pixels(), [GREEN; 32 * 32]);
 }
 
 #[test]
@@ -163,39 +174,6 @@ fn a_file_that_loads_leaves_frozen_scenery_culled_and_on_the_gpu() {
 }
 
 #[test]
-fn what_is_not_drawn_or_is_seen_through_blocks_no_click_and_a_flipped_sprite_is_hit_where_it_is() {
-    let clear =
-        material(wgsl("fn surface(spot: Spot, usual: Surface) -> Surface { return usual; }"))
-            .transparent();
-    let view = move |_: &u32| {
-        let flipped = sprite("badge.png", 1.0, 1.0)
-            .pivot(Anchor::Left)
-            .scale([-1.0, 1.0, 1.0])
-            .at([0.0, 0.0, -5.0]);
-        (scene().with(capsule(0.3, 1.8)).with(flipped.on_click(|_| ())))
-            .with(cuboid(9.0, 9.0, 0.1).at([0.0, 0.0, -2.0]).material(clear.clone()))
-    };
-    let mut sim = Program::new(0, |clicks, ()| *clicks += 1, view).sim();
-    for (x, clicks) in [(700.0, 0), (580.0, 1)] {
-        sim.click([x, 360.0]);
-        sim.run(0.1);
-        assert_eq!(*sim.state(), clicks);
-    }
-}
-
-#[test]
-fn a_bad_flat_shape_leaves_the_rest_in_order() {
-    let tile = |paint| rect(2.0, 2.0).at([1.0, 1.0]).paint(Color::hex(paint));
-    let mut sim = front(&ASSETS, move |_| {
-        group("all")
-            .with(rect(f32::NAN, 1.0))
-            .with(group("panel").with(tile(0xff0000)))
-            .with(tile(0x00ff00))
-    });
-    assert_eq!(quarters(&mut sim), [GREEN; 4]);
-}
-
-#[test]
 fn a_pose_is_a_value_and_an_unknown_clip_is_a_problem_that_lists_the_others() {
     let posed = |pose: Option<Animation>| {
         let mill = model("windmill.gltf").at([0.0, -1.2, 0.0]);
@@ -210,52 +188,4 @@ fn a_pose_is_a_value_and_an_unknown_clip_is_a_problem_that_lists_the_others() {
     assert!(turned == posed(Some(clip("Turn", 0.0).mix(clip("Turn", 1.0), 0.5))));
     let (picture, problems) = posed(Some(clip("Walk", 0.5)));
     assert!(picture == still.0 && problems[0].contains("Turn"), "{problems:?}");
-}
-
-#[test]
-fn flat_shapes_keep_their_place_and_are_sharp_at_any_scale_factor() {
-    let mut sim = steps(|_| {
-        night()
-            .with(rect(10.0, 1.0).anchor(Anchor::BottomRight).at([-2.0, -2.0]).paint(Color::WHITE))
-    });
-    for scale in [1, 2, 3] {
-        sim.resize_scaled(40, 30, scale as f32);
-        sim.run(0.02);
-        let picture = sim.picture(40 * scale, 30 * scale).unwrap();
-        for (x, y) in (0..40 * scale).flat_map(|x| (0..30 * scale).map(move |y| (x, y))) {
-            let is_in = (28..38).contains(&(x / scale)) && y / scale == 27;
-            assert_eq!(picture.pixel(x, y)[0], if is_in { 255 } else { 0 });
-        }
-    }
-}
-
-#[test]
-fn each_misuse_of_a_shape_is_a_problem_that_names_it() {
-    let three = || [Vec3::X, Vec3::Y, Vec3::Z];
-    for (shape, words) in [
-        (sphere(1.0).font("a.ttf"), "`font`. It must be on a text or a label"),
-        (sphere(1.0).opacity(2.0), "opacity. It must be 0 to 1"),
-        (torus(1.0, f32::NAN), "size"),
-        (torus(1.0, 0.1).blocks(0.5), "`blocks`. It must be on one solid"),
-        (text("a", 9.0).at([1.0, 2.0, 0.0]), "two numbers, in pixels"),
-        (rect(1.0, 1.0).metal(1.0), "on a shape in the world"),
-        (text("a".repeat(100_001), 9.0), "100,000 bytes"),
-        (instances(rect(1.0, 1.0), three()), "not of a flat one"),
-        (instances(sphere(1.0), three()).paints([Color::WHITE]), "`paints`. It must be as long as"),
-        (mesh(three(), [[0, 1, 3]]), "triangle. It must be three of its positions"),
-        (path([Vec3::X, Vec3::NAN], 1.0), "position"),
-        (model("a.glb").pose(clip(0, f64::NAN)), "time for `clip`"),
-        (sphere(1.0).material(material("a.wgsl").set("x", f32::NAN)), "parameter"),
-        (inset(camera().lens(9.0), 9.0, 9.0), "lens"),
-    ] {
-        let mut sim = steps(move |_| night().with(shape.clone().named("it")));
-        let found = problems(&sim);
-        assert!(
-            found.len() == 1 && found[0].starts_with("it: ") && found[0].contains(words),
-            "{found:?}"
-        );
-        assert_eq!(brightness(&mut sim), 0.0);
-    }
-    let sim = steps(|_| scene().with(group("car").at([0.0, 1.0, 0.0]).with(text("a", 9.0))));
-    assert!(problems(&sim)[0].contains("or use a `label`"));
 }

@@ -14,6 +14,7 @@ mod pointing;
 mod questions;
 mod replay;
 mod routines;
+mod shapes;
 mod snapshots;
 mod sound;
 mod spatial;

@@ -126,6 +126,7 @@ fn knotted(form: Form, pixels: Column<Vec2>) -> Shape {
 impl Shape {
     /// Measures a flat shape's place from this point of the window, and puts the same point of the
     /// shape there. The default is its group's anchor, or the top left, with the shape centred.
+    /// A polygon or a stroke has no box, and has its origin there.
     ///
     /// ```
     /// # use sonorama_dsl::*;

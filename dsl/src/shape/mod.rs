@@ -156,6 +156,13 @@ impl Shape {
 
     placing!(transform);
 
+    #[inline(always)]
+    fn placed(self, is_flat: bool) -> Shape {
+        let need =
+            "three numbers, in metres. Only flat shapes, such as `text` and `image`, take two";
+        if is_flat && !self.form.is_flat() { self.set_if("at", need, |_| None) } else { self }
+    }
+
     /// Gives it a name, so that it fades in when the name arrives and out when it goes. A shape
     /// with no name appears and vanishes at once.
     #[inline]

@@ -111,6 +111,6 @@ listeners! {
 }
 
 fn click(button: crate::Button, input: &Input) -> Click {
-    let Input { pointer: at, ray, time, modifiers, .. } = *input;
-    Click { button, at, ray, time, modifiers }
+    let Input { pointer: at, ray, taken, time, modifiers, .. } = *input;
+    Click { button, at, ray, taken, time, modifiers }
 }

@@ -46,7 +46,9 @@ impl<Msg> Plate<Msg> {
             .or((!(COLOR.holds)(&self.paint)).then_some(&BAD_PAINT));
         let kind = &mut self.group.answers.get_or_insert_default().kind;
         (kind.role, kind.fault) = (role, fault);
-        let shapes = shapes.into_iter().filter(|_| fault.is_none());
+        // With names they fade as other shapes do.
+        let named = |(n, shape): (usize, Shape)| shape.named(("part", n));
+        let shapes = shapes.into_iter().filter(|_| fault.is_none()).enumerate().map(named);
         shapes.fold(self.group, Group::with).add_to(node);
     }
 }

@@ -113,13 +113,14 @@ impl Person {
 
     pub fn input(&self, event: Event, time: Time, heard: Time) -> Input {
         let (pointer, ray) = self.sight();
-        Input { event, time, heard, modifiers: self.keys.modifiers(), pointer, ray }
+        Input { event, time, heard, modifiers: self.keys.modifiers(), pointer, ray, taken: false }
     }
 
-    /// What a frame says of the keys and the pointer.
-    pub fn frame(&self) -> Frame {
+    /// What a frame says of the keys and the pointer, whose left button a target may have `taken`.
+    pub fn frame(&self, taken: bool) -> Frame {
         let ((pointer, ray), Pointer { look, wheel, locked, .. }) = (self.sight(), &self.pointer);
-        let (keys, buttons) = (self.keys, self.buttons.iter().copied().collect());
+        let free = self.buttons.iter().copied().filter(|it| !(taken && *it == Button::Left));
+        let (keys, buttons) = (self.keys, free.collect());
         Frame {
             keys,
             pointer,

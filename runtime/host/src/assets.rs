@@ -86,10 +86,11 @@ impl Assets {
         let Some((found, ..)) = stamp else {
             let tried: Vec<String> = places.iter().map(|path| path.display().to_string()).collect();
             let cause = format!("was not found at {}", tried.join(" or "));
-            return Err(Unusable::new(
-                cause,
-                "Put it there, or set the folder with `Program::assets`",
-            ));
+            let remedy = match asset.is_external() {
+                true => "Check its path",
+                false => "Put it there, or set the folder with `Program::assets`",
+            };
+            return Err(Unusable::new(cause, remedy));
         };
         Ok(Box::new(std::fs::File::open(found).map_err(unreadable)?))
     }

@@ -1,5 +1,6 @@
 //! The pointer, the targets that it picks, widgets, and sounds on the window.
 
+mod blocking;
 mod by_name;
 mod forms;
 mod gestures;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use sonorama_core::Problem;
 use sonorama_dsl::tree::{Message, Tree};
-use sonorama_dsl::{Event, Frame, Time};
+use sonorama_dsl::{Button, Event, Frame, Time};
 
 use super::{App, Engine};
 use crate::Line;
@@ -70,7 +70,13 @@ impl Engine {
         if let Some(heard) = frame.filter(|_| sources.wants_frames()) {
             let last = self.last_frame.replace(time).unwrap_or(time);
             let dt = time.since(last).min(LONGEST_FRAME) as f32;
-            let frame = Frame { index: self.frames_sent, time, dt, heard, ..self.person.frame() };
+            let frame = Frame {
+                index: self.frames_sent,
+                time,
+                dt,
+                heard,
+                ..self.person.frame(self.pointing.hand.is_taken())
+            };
             self.person.pointer.start_frame();
             self.frames_sent += 1;
             let (sources, mut round) = self.round(messages);
@@ -82,10 +88,17 @@ impl Engine {
 
     fn hear(&mut self, event: Event, heard: Time, messages: &mut Vec<Message>) {
         self.pointing.echo = false;
-        let input = self.person.input(event, self.now(), heard);
+        let (mut input, mut touches) = (self.person.input(event, self.now(), heard), Vec::new());
+        let was_taken = self.pointing.hand.is_taken();
+        self.click(&input.event, &mut touches);
+        let is_left = matches!(
+            input.event,
+            Event::PointerDown(Button::Left) | Event::PointerUp(Button::Left)
+        );
+        input.taken = is_left && (was_taken || self.pointing.hand.is_taken());
         let (sources, mut round) = self.round(messages);
         sources.hear(&input, &mut round);
-        self.click(&input.event, messages);
+        messages.append(&mut touches);
     }
 
     pub(super) fn round<'a>(

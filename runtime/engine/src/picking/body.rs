@@ -21,6 +21,7 @@ pub(super) enum Body {
         high: Vec2,
         is_round: bool,
         is_fixed: bool,
+        rolls: bool,
     },
 }
 
@@ -97,7 +98,13 @@ impl Body {
         let low = vec2(-share.x, share.y - 1.0) * size;
         let is_round =
             matches!(shape.form, Form::Point { .. }) && shape.extras().look.texture.is_none();
-        Body::Card { low, high: low + size, is_round, is_fixed: shape.extras().look.fixed }
+        Body::Card {
+            low,
+            high: low + size,
+            is_round,
+            is_fixed: shape.extras().look.fixed,
+            rolls: shape.words().is_none(),
+        }
     }
 
     /// Each mesh, with its place and whether it can be seen through, and from behind.
@@ -178,9 +185,13 @@ impl Body {
 
     /// Turns a card to the camera's plane, unless it is fixed.
     fn facing(&self, world: Affine3A, turn: Quat) -> Affine3A {
-        let Body::Card { is_fixed, .. } = self else { return world };
+        let Body::Card { is_fixed, rolls, .. } = self else { return world };
         let [x, y] = [world.x_axis, world.y_axis];
         let hand = if world.matrix3.determinant() < 0.0 { -1.0 } else { 1.0 };
+        // As `mesh.wgsl` has it.
+        let rise = vec2(y.normalize_or_zero().y, hand * x.normalize_or_zero().y);
+        let roll = if *rolls && rise.length() > 1e-3 { rise.to_angle() } else { 0.0 };
+        let turn = turn * Quat::from_rotation_z(roll);
         let [x, y] = match is_fixed {
             true => [x, y],
             false => [turn * Vec3A::X * x.length() * hand, turn * Vec3A::Y * y.length()],

@@ -106,6 +106,12 @@ impl Hand {
         self.held.as_ref().is_some_and(Held::drags)
     }
 
+    /// Whether the press that is held is for its target alone.
+    pub fn is_taken(&self) -> bool {
+        let is_flat = |held: &Held| matches!(held.picked.space, super::Space::Flat(_));
+        self.is_dragging() || self.held.as_ref().is_some_and(is_flat)
+    }
+
     pub fn begin_frame(&mut self, person: &Person) {
         (self.seen, self.stale) = (self.view(person), false);
     }

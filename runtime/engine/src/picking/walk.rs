@@ -2,9 +2,9 @@
 
 use glam::Affine3A;
 use sonorama_core::{Guest, Id, Scope, Scopes};
+use sonorama_dsl::Shape;
 use sonorama_dsl::kinds::Target;
 use sonorama_dsl::tree::{Lists, SourceKind, SourceNode, Subject, Tree};
-use sonorama_dsl::{Shape};
 
 use crate::reconciler::Reconciler;
 use crate::sources::Sources;

@@ -1,8 +1,8 @@
 //! A kind's material, as `draw.wgsl` lays it out and describes it.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Affine2, Affine3A, IVec4, U8Vec4, Vec3, Vec4, Vec4Swizzles};
-use sonorama_core::{Sampling, Surface, Texture};
+use glam::{Affine2, Affine3A, IVec4, U8Vec4, Vec2, Vec3, Vec4, Vec4Swizzles};
+use sonorama_core::{Sampling, Surface, Texture, Wrap};
 use std::sync::Arc;
 
 use crate::stage::{Columns, Kind, Row};
@@ -18,6 +18,7 @@ pub(super) struct Draw {
     bump: f32,
     occlusion: f32,
     pivot: Vec4,
+    window: Vec4,
     lays: [[Vec4; 2]; 5],
     whole: [Vec4; 4],
     each: [Vec4; 4],
@@ -36,6 +37,10 @@ impl Draw {
             [lay.matrix2.to_cols_array().into(), (lay.translation, second, 0.0).into()]
         });
         let Surface { paint, emission, metal, rough, bump, occlusion, .. } = *surface;
+        let is_once = kind.texture.as_ref().is_some_and(|(_, it)| it.wrap == [Wrap::Clamp; 2]);
+        let [from, to] = [Vec2::ZERO, Vec2::ONE].map(|corner| crop.transform_point2(corner));
+        let window =
+            if is_once { (from.min(to), from.max(to)) } else { (Vec2::MIN, Vec2::MAX) }.into();
         let (cutoff, pivot) = (kind.cutoff.0, (kind.pivot.0, 0.0, 0.0).into());
         Draw {
             paint,
@@ -46,6 +51,7 @@ impl Draw {
             bump,
             occlusion,
             pivot,
+            window,
             lays,
             ..Draw::zeroed()
         }

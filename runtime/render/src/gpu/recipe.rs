@@ -59,9 +59,9 @@ impl Recipe {
             maps(kind).iter().rev().fold(0, |bits, map| bits << 1 | u8::from(map.is_some()));
         let mut style = kind.style;
         if setting.is_none() {
-            let Style { faces, disc, .. } = style;
+            let Style { faces, rolls, disc, .. } = style;
             // The sun sees both sides of a mesh, which may not be closed.
-            style = Style { faces, disc, two_sided: !solid, ..Style::default() };
+            style = Style { faces, rolls, disc, two_sided: !solid, ..Style::default() };
             maps &= u8::from(coverage == Coverage::Partial);
         }
         let program = Shapes { solid, columns: columns.is_some(), shading };
@@ -100,7 +100,7 @@ impl Recipe {
             constants.extend([("7", finish), ("8", style.unlit.into())]);
         }
         if !program.solid {
-            constants.push(("10", style.faces.into()));
+            constants.extend([("10", style.faces.into()), ("11", style.rolls.into())]);
         }
         if program.columns {
             constants.extend([("20", turns.min(1)), ("21", scales), ("22", paints.min(1))]);

@@ -71,7 +71,12 @@ impl Bare {
         let mut bare =
             Bare::own(CARD.clone(), Affine3A::from_scale(size.extend(size.max_element())), true);
         bare.kind.pivot = Bits((0.5 - sheet.pivot().share()) * vec2(1.0, -1.0) * measured);
-        bare.kind.style = Style { faces: !look.fixed, unlit: true, ..bare.kind.style };
+        bare.kind.style = Style {
+            faces: !look.fixed,
+            rolls: shape.words().is_none(),
+            unlit: true,
+            ..bare.kind.style
+        };
         bare
     }
 
@@ -159,7 +164,9 @@ impl Dresser {
             Content::Model(file, pose) => match self.limbs(file, pose.as_deref(), shape, around)? {
                 Some(limbs) => limbs.iter().map(Bare::limb).for_each(dress),
                 None => {
-                    let cube = Bare::solid(&Form::Cuboid { size: Vec3::ONE })?;
+                    // A model that is saved in centimetres is scaled down too far for a unit cube to be seen.
+                    let side = place.matrix3.y_axis.length().clamp(1e-9, 1.0).recip();
+                    let cube = Bare::solid(&Form::Cuboid { size: Vec3::splat(side) })?;
                     dress(Bare { texture: Some(MISSING.clone()), ..cube });
                 }
             },
@@ -176,9 +183,7 @@ impl Dresser {
                 let mut dot = Bare::card(shape, Vec2::splat(width), Vec2::ONE);
                 // A texture has a shape of its own.
                 if shape.extras().look.texture.is_none() {
-                    let is_clear = shape.extras().look.opacity < 1.0;
-                    dot.kind.cutoff = Bits(if is_clear { Kind::SOFT } else { 0.5 });
-                    dot.kind.style.disc = true;
+                    (dot.kind.cutoff, dot.kind.style.disc) = (Bits(Kind::SOFT), true);
                 }
                 Some(dot)
             }
@@ -250,7 +255,9 @@ impl Bare {
         let whole = *place * each;
         let is_own = matches!(kind.geometry, Geometry::Own(_));
         kind.style.mirrored = is_own && !kind.style.faces && whole.matrix3.determinant() < 0.0;
-        kind.style.blended = look.opacity < 1.0 || kind.cutoff.0 == Kind::SOFT;
+        // A dot's rim covers some samples of its pixels, which needs no sorting.
+        let is_soft = kind.cutoff.0 == Kind::SOFT && (!kind.style.disc || kind.material.is_some());
+        kind.style.blended = look.opacity < 1.0 || is_soft;
         kind.columns = copies.as_deref().map(|copies| Box::new(columns(copies, &each)));
         // The stand-in is to be seen, whatever the paint.
         let is_missing = kind.texture.as_ref().is_some_and(|(it, _)| Arc::ptr_eq(it, &MISSING));

@@ -52,6 +52,14 @@ pub(crate) trait Carried {
     fn place(&self) -> Affine3A;
 }
 
+/// An item at one moment.
+pub(crate) struct Seen<'a, T> {
+    pub group: Id,
+    pub item: &'a T,
+    pub opacity: f32,
+    pub is_leaving: bool,
+}
+
 /// All of one sort that were in mid-fade at the last update.
 pub(crate) struct Fades<T> {
     arriving: Vec<Arriving<T>>,
@@ -146,23 +154,18 @@ impl<T: Carried> Fades<T> {
         self.arriving.iter().map(|it| &it.fade).chain(self.leaving.iter().map(|it| &it.fade))
     }
 
-    /// Each, however faint, with its group.
-    pub fn items(&self) -> impl Iterator<Item = (Id, &T)> {
-        self.all().map(|fade| (fade.group, &fade.item))
-    }
-
     /// Whether each is over or paused.
     pub fn are_over(&self, time: Time) -> bool {
         self.all().all(|fade| fade.clock.is_paused() || fade.is_over(time))
     }
 
-    /// Those that can be seen at `time`, each with its group and its opacity. The leaving come first.
-    pub fn seen(&self, time: Time) -> impl Iterator<Item = (Id, &T, f32)> {
-        let leaving =
-            self.leaving.iter().map(move |it| (&it.fade, it.from * (1.0 - it.fade.share(time))));
-        let arriving = self.arriving.iter().map(move |it| (&it.fade, it.fade.share(time)));
-        let seen = leaving.chain(arriving).filter(|(_, opacity)| *opacity * 255.0 >= 0.5);
-        seen.map(|(fade, opacity)| (fade.group, &fade.item, opacity))
+    /// Each as it is at `time`, in an order that only an update changes.
+    pub fn seen(&self, time: Time) -> impl Iterator<Item = Seen<'_, T>> {
+        let leaving = self.leaving.iter().map(|it| (&it.fade, Some(it.from)));
+        leaving.chain(self.arriving.iter().map(|it| (&it.fade, None))).map(move |(fade, from)| {
+            let opacity = from.map_or(fade.share(time), |from| from * (1.0 - fade.share(time)));
+            Seen { group: fade.group, item: &fade.item, opacity, is_leaving: from.is_some() }
+        })
     }
 
     #[cfg(test)]

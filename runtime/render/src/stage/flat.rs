@@ -2,14 +2,13 @@
 
 use std::sync::Arc;
 
-use foldhash::HashMap;
 use glam::Affine3A;
-use sonorama_core::{Id, Paragraph, Problem, Scopes, Texture};
-use sonorama_dsl::{Anchor, Path, Shape, Time};
+use sonorama_core::{Paragraph, Problem, Texture};
+use sonorama_dsl::{Anchor, Shape};
 
 use super::dresser::Dresser;
 use super::fades::Carried;
-use super::troupe::{Member, Troupe};
+use super::troupe::Member;
 use super::visit::Surroundings;
 
 /// A good flat shape, with what it needs of its files.
@@ -71,65 +70,5 @@ impl Carried for Ranked {
 
     fn place(&self) -> Affine3A {
         self.1.world
-    }
-}
-
-/// The order of drawing: a group's flat shapes as they were added, with its groups among them.
-#[derive(Default, PartialEq)]
-pub(crate) struct Order {
-    /// For each group that has flat shapes, the ranks from the top of the scene down to it. One that
-    /// has gone keeps those that it had.
-    ranks: HashMap<Id, Vec<[u32; 2]>>,
-    /// The group that the pointer is on, and whether it is pressed.
-    pointed: Option<(Id, bool)>,
-}
-
-impl Order {
-    /// Follows an update, and says whether anything has changed.
-    pub fn follow(
-        &mut self,
-        flats: &Troupe<Ranked>,
-        scopes: &Scopes,
-        pointed: Option<&(Path, bool)>,
-    ) -> bool {
-        let mut next = Order::default();
-        for group in flats.groups() {
-            next.ranks.entry(group).or_insert_with(|| {
-                let Some(scope) = scopes.get(group) else {
-                    return self.ranks.get(&group).cloned().unwrap_or_default();
-                };
-                let outwards =
-                    std::iter::successors(scope.rank, |(outer, _)| scopes.get(*outer)?.rank);
-                let mut ranks = Vec::from_iter(outwards.map(|(_, rank)| rank));
-                ranks.reverse();
-                ranks
-            });
-        }
-        let pointed = pointed.and_then(|(path, pressed)| Some((scopes.find(path)?, *pressed)));
-        next.pointed = pointed.filter(|(group, _)| next.ranks.contains_key(group));
-        std::mem::replace(self, next) != *self
-    }
-
-    /// Those that can be seen at `time`, from the bottom up. Each has its opacity, and how far it is
-    /// lightened, or if negative darkened.
-    pub fn arrange<'a>(&self, flats: &'a Troupe<Ranked>, time: Time) -> Vec<(&'a Flat, f32, f32)> {
-        let mut seen = Vec::from_iter(flats.seen(time));
-        let key = |&(group, (index, _), _): &(Id, &Ranked, f32)| {
-            self.ranks[&group].iter().copied().chain([[*index, u32::MAX]])
-        };
-        seen.sort_by(|a, b| if a.0 == b.0 { a.1.0.cmp(&b.1.0) } else { key(a).cmp(key(b)) });
-        let light = |group, flat: &Flat| match self.pointed {
-            Some((pointed, pressed)) if pointed == group && flat.shape.extras().sheet.lively => {
-                if pressed {
-                    -0.15
-                } else {
-                    0.15
-                }
-            }
-            _ => 0.0,
-        };
-        seen.into_iter()
-            .map(|(group, (_, flat), opacity)| (flat, opacity, light(group, flat)))
-            .collect()
     }
 }

@@ -52,8 +52,9 @@ pub(crate) struct Style {
     pub mirrored: bool,
     pub unlit: bool,
     pub finish: Option<Finish>,
-    /// It turns to the camera.
+    /// It turns to the camera, and there rolls with its row.
     pub faces: bool,
+    pub rolls: bool,
     /// It is a round dot.
     pub disc: bool,
 }

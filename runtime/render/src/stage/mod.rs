@@ -10,6 +10,7 @@ mod lamp;
 mod materials;
 #[cfg(test)]
 mod model;
+mod order;
 mod rewritten;
 mod row;
 mod rows;
@@ -22,15 +23,16 @@ mod visit;
 use std::sync::Arc;
 
 use glam::Affine3A;
-use sonorama_core::{Guest, Library, Problems, Scope, Scopes, Table, Visitor, When};
+use sonorama_core::{Guest, Library, Problem, Problems, Scope, Scopes, Table, Visitor, When};
 use sonorama_dsl::tree::{Lists, Settings, Tree};
 use sonorama_dsl::{Path, Shape, Time, Viewport};
 
 use self::dresser::Dresser;
 pub(crate) use self::flat::Flat;
-use self::flat::{Order, Ranked};
+use self::flat::Ranked;
 pub(crate) use self::kinds::{Columns, Geometry, Kind, KindId, Style};
 pub(crate) use self::lamp::Lamp;
+use self::order::Order;
 pub(crate) use self::row::{Bounds, Mesh, PerMesh, Piece, Row};
 pub(crate) use self::rows::Rows;
 pub(crate) use self::shelf::PAGE;
@@ -169,7 +171,7 @@ impl Stage {
 
     /// The lights at `time`, each with the share of it that has faded in.
     pub(crate) fn lamps(&self, time: Time) -> impl Iterator<Item = (&Lamp, f32)> {
-        self.cast.lamps.1.seen(time).map(|(_, lamp, share)| (lamp, share))
+        self.cast.lamps.1.all(time).map(|it| (it.item, it.opacity))
     }
 
     /// Tells this stage from any other, wherever it is moved to.
@@ -193,6 +195,11 @@ impl Visitor for Cast {
     fn visit(&mut self, scope: &Scope, lists: &Lists, problems: &mut Problems) {
         let Cast { shapes, flats, lamps, dresser, round, found } = self;
         let (stamp, known) = (scope.clock.local(round.when.stamp), found.list().len());
+        if scope.flat && !lists.shapes.is_empty() {
+            let cause = "this group is on the window, but holds a shape of the world";
+            let remedy = "Place it by three numbers, or use flat shapes such as `text` and `image`";
+            problems.report(Problem::new(scope.path.clone(), cause, remedy));
+        }
         let is_carried = scope.world != Affine3A::IDENTITY;
         let fittings = lists.fittings.as_deref();
         macro_rules! visit {

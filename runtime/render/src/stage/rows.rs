@@ -50,7 +50,7 @@ impl Rows {
         let moved = loose.iter_mut().fold(false, |any, rows| rows.finish() | any);
         if kinds.limit() > Mesh::ALL.len() {
             let mut is_fading = vec![false; kinds.limit()];
-            fades.items().for_each(|(_, piece)| is_fading[piece.kind] = true);
+            fades.seen(time).for_each(|it| is_fading[it.item.kind] = true);
             kinds
                 .retain(|id| is_fading[id] || !(loose[id].is_empty() && shelf.rows(id).is_empty()));
         }
@@ -63,9 +63,11 @@ impl Rows {
 
     /// The pieces that are fading at `time`, each with its opacity.
     pub fn fading(&self, time: Time) -> impl Iterator<Item = Piece> {
-        let faded =
-            |(_, it, opacity): (Id, &Piece, f32)| Piece { row: it.row.faded(opacity), ..*it };
-        self.fades.seen(time).map(faded)
+        let faded = self
+            .fades
+            .seen(time)
+            .map(|it| Piece { row: it.item.row.faded(it.opacity), ..*it.item });
+        faded.filter(|piece| piece.row.paint[3] > 0)
     }
 
     #[inline(never)]

@@ -7,7 +7,7 @@ use sonorama_core::{Id, Scope, Scopes};
 use sonorama_dsl::{Shape, Time};
 
 use super::dresser::Dresser;
-use super::fades::{Carried, Fades};
+use super::fades::{Carried, Fades, Seen};
 use super::rewritten::Rewritten;
 use super::visit::{Sort, Surroundings};
 
@@ -42,16 +42,11 @@ impl<T: Member> Troupe<T> {
         self.fades.settle(scopes, time, arrived) | std::mem::take(&mut self.changed)
     }
 
-    /// Each group that has any, perhaps several times.
-    pub fn groups(&self) -> impl Iterator<Item = Id> {
-        self.standing.keys().copied().chain(self.fades.items().map(|(group, _)| group))
-    }
-
-    /// Those that can be seen at `time`, each with its group and its opacity.
-    pub fn seen(&self, time: Time) -> impl Iterator<Item = (Id, &T, f32)> {
-        let groups = self.standing.iter();
-        let standing =
-            groups.flat_map(|(group, members)| members.iter().map(|it| (*group, it, 1.0)));
+    /// Each as it is at `time`, in an order that only an update changes.
+    pub fn all(&self, time: Time) -> impl Iterator<Item = Seen<'_, T>> {
+        let standing = self.standing.iter().flat_map(|(&group, members)| {
+            members.iter().map(move |item| Seen { group, item, opacity: 1.0, is_leaving: false })
+        });
         self.fades.seen(time).chain(standing)
     }
 

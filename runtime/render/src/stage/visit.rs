@@ -59,7 +59,6 @@ pub(crate) struct Round {
 pub(crate) struct Held {
     arrival: Span,
     glide: Option<Box<Glide<(Transform, Color)>>>,
-    index: u32,
 }
 
 /// Makes the items of one sort in one group.
@@ -95,7 +94,14 @@ impl<S: Sort> Visit<'_, S> {
     }
 
     #[inline(never)]
-    fn show_gliding(&mut self, held: &mut Held, last: &Shape, shape: &Shape, seconds: f32) {
+    fn show_gliding(
+        &mut self,
+        index: u32,
+        held: &mut Held,
+        last: &Shape,
+        shape: &Shape,
+        seconds: f32,
+    ) {
         let glide =
             held.glide.get_or_insert_with(|| Glide::resting((last.transform, last.paint)).into());
         glide.aim((shape.transform, shape.paint), seconds.into(), self.stamp);
@@ -103,7 +109,7 @@ impl<S: Sort> Visit<'_, S> {
         let shown = clock.local(self.round.when.shown);
         self.round.gliding |= !glide.is_over(shown) && !clock.is_paused();
         let (transform, paint) = glide.at(shown);
-        self.show(held.index, &Shape { transform, paint, ..shape.clone() }, held.arrival);
+        self.show(index, &Shape { transform, paint, ..shape.clone() }, held.arrival);
     }
 }
 
@@ -115,17 +121,16 @@ impl<S: Sort> Family<Shape> for Visit<'_, S> {
         let arrival =
             if is_first { Span::OVER } else { Span::new(shape, self.around.scope, self.stamp) };
         self.show(index, shape, arrival);
-        Held { arrival, glide: None, index }
+        Held { arrival, glide: None }
     }
 
     #[inline(always)]
     fn stay(&mut self, _: Id, index: usize, held: &mut Held, last: &Shape, shape: &Shape) {
-        held.index = index as u32;
         match shape.extras.as_ref().and_then(|extras| extras.glide) {
-            Some(seconds) => self.show_gliding(held, last, shape, seconds),
+            Some(seconds) => self.show_gliding(index as u32, held, last, shape, seconds),
             None => {
                 held.glide = None;
-                self.show(held.index, shape, held.arrival);
+                self.show(index as u32, shape, held.arrival);
             }
         }
     }
@@ -145,7 +150,7 @@ impl<S: Sort> Family<Shape> for Visit<'_, S> {
         let flip = Affine3A::from_scale(vec3(scope.world.matrix3.determinant().signum(), 1.0, 1.0));
         sort.dress(
             dresser,
-            (&last, held.index),
+            (&last, 0),
             flip * last.transform.affine(),
             around,
             |sort, mut item| {

@@ -133,3 +133,17 @@ fn a_row_that_is_no_number_spoils_no_other() {
         assert_eq!(balls(Vec3::NAN, opacity).gap(&balls(Vec3::splat(1e6), opacity)), 0);
     }
 }
+
+#[test]
+fn points_that_are_smaller_than_a_pixel_are_as_bright_as_their_area() {
+    let mut rng = Rng::new(2);
+    let stars =
+        Vec::from_iter((0..3000).map(|_| vec3(rng.range(-1.9..1.9), rng.range(-1.9..1.9), 0.0)));
+    for pixels in [0.25, 0.5] {
+        let found = area(elevation().with(points(&*stars, pixels / METRE).paint(RED)));
+        assert!(
+            (found * METRE * METRE / (3000.0 * PI / 4.0 * pixels * pixels) - 1.0).abs() < 0.15,
+            "{found}"
+        );
+    }
+}

@@ -64,17 +64,21 @@ fn a_polished_metal_mirrors_the_sky_above_and_not_below() {
 }
 
 #[test]
-fn light_above_white_keeps_its_hue_or_its_detail_and_exposure_scales_it() {
+fn light_above_white_pales_or_keeps_its_detail_and_exposure_scales_it() {
     let shown = |tone_map, glow: f32, exposure| {
         let view = elevation().ambient(0.0).sun(sun(Vec3::Z).strength(0.0)).exposure(exposure);
         middle(view.tone_map(tone_map).with(wall().paint(Color::rgb(1.0, 0.5, 0.0)).glow(glow)))
     };
     assert_eq!(shown(ToneMap::Clip, 8.0, 1.0), [255, 255, 0]);
     assert_near(shown(ToneMap::Faithful, 8.0, 0.125), [255, 128, 0], 1);
-    let [twice, much] = [2.0, 16.0].map(|glow| shown(ToneMap::Faithful, glow, 1.0));
+    let faithful = [1.0, 2.0, 4.0, 8.0, 16.0].map(|glow| shown(ToneMap::Faithful, glow, 1.0));
     assert!(
-        twice[0] == 255 && (128..150).contains(&twice[1]) && much[2] > 200,
-        "{twice:?} {much:?}"
+        (0..3).all(|channel| faithful.is_sorted_by_key(|pixel| pixel[channel])),
+        "{faithful:?}"
+    );
+    assert!(
+        faithful[0][2] == 0 && faithful[2][2] > 100 && (200..255).contains(&faithful[4][2]),
+        "{faithful:?}"
     );
     let reds = [0.5, 1.0, 2.0, 4.0, 8.0].map(|glow| shown(ToneMap::Filmic, glow, 1.0)[0]);
     assert!(reds.is_sorted_by(|a, b| a + 3 < *b) && reds[4] < 255, "{reds:?}");

@@ -76,3 +76,21 @@ fn an_inset_shows_what_its_camera_would_and_can_be_a_mirror() {
     let small = Picture::of(world().with(inset(above, 20.0, 20.0).anchor(Anchor::TopLeft)));
     assert!(small.pixel(10, 10) != [0; 3] && small.pixel(30, 10) == [0; 3]);
 }
+
+#[test]
+fn one_that_is_leaving_stays_between_its_neighbours_whatever_comes_and_goes() {
+    let leaving = |name| tile(RED).named(name).fade(1.0);
+    let (floor, lid, speck) = (|| tile(GREEN), || tile(BLUE).scale(0.5), || circle(1.0));
+    let before = sheet()
+        .with_all([speck(), speck(), floor(), leaving("a"), leaving("b")])
+        .with(group("hud").with(lid()));
+    for specks in [0, 5] {
+        let after = sheet()
+            .with_all((0..specks).map(|_| speck()))
+            .with(floor())
+            .with(group("hud").with(lid()));
+        let picture =
+            Picture::at(&staged([before.clone(), after.clone(), after.with(speck())]), 0.0);
+        assert_eq!([picture.pixel(32, 32), picture.pixel(48, 48)], [RED.bytes(), BLUE.bytes()]);
+    }
+}
