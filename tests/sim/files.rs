@@ -118,7 +118,7 @@ fn a_changed_image_or_model_is_loaded_again_and_a_spoilt_one_keeps_its_last_good
     save(&png, [RED; 4]);
     std::fs::write(&gltf, mill).unwrap();
     let mut sim = front(folder.path(), |_| {
-        let mill = model("mill.gltf").at([0.5, -1.2, 0.0]).unlit();
+        let mill = model("mill.gltf").at([0.28, -0.65, 0.0]).scale([1.0, 0.5, 1.0]).unlit();
         group("it").with(sprite("a.png", 1.0, 1.0).at([-0.5, 0.5, 0.0])).with(mill).freeze()
     });
     let plaster = [231, 218, 188, 255];

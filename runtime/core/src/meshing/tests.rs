@@ -171,10 +171,12 @@ fn equal_shapes_share_triangles_until_a_sweep_finds_them_unused() {
     let shapes = [capsule(1.0, 4.0), capsule(2.0, 8.001), line(1.0), line(1.0), line(2.0)];
     let [a, b, c, d, e] = shapes.map(|shape| mesher.triangles(&shape).unwrap().0);
     assert!(Arc::ptr_eq(&a, &b) && Arc::ptr_eq(&c, &d) && !Arc::ptr_eq(&c, &e));
+    let [asked, unused] = [&c, &e].map(Arc::downgrade);
+    drop((c, d, e));
     mesher.sweep();
     mesher.triangles(&line(1.0));
     mesher.sweep();
-    assert_eq!([&a, &c, &e].map(Arc::strong_count), [3, 3, 1]);
+    assert_eq!([Arc::strong_count(&a), asked.strong_count(), unused.strong_count()], [3, 1, 0]);
     drop((a, b));
     mesher.sweep();
     assert!(mesher.rounds.is_empty() && mesher.paths.is_empty());
