@@ -3,6 +3,7 @@
 //! Arguments choose the groups whose names contain them.
 
 mod cubes;
+mod shapes;
 mod sound;
 mod tapes;
 mod timers;
@@ -10,10 +11,11 @@ mod voices;
 
 use std::time::{Duration, Instant};
 
-const GROUPS: [(&str, fn()); 5] = [
+const GROUPS: [(&str, fn()); 6] = [
     ("voices", voices::run),
     ("sound", sound::run),
     ("cubes", cubes::run),
+    ("shapes", shapes::run),
     ("timers", timers::run),
     ("tapes", tapes::run),
 ];

@@ -162,7 +162,8 @@ impl<Msg> Scene<Msg> {
     }
 
     #[doc(hidden)]
-    pub fn into_tree(self) -> Tree {
+    pub fn into_tree(mut self) -> Tree {
+        self.tree.root.finish();
         self.tree
     }
 }

@@ -203,6 +203,14 @@ impl Node {
         }
     }
 
+    /// Says that no more is likely to be added.
+    #[inline]
+    pub(crate) fn finish(&mut self) {
+        if let Contents::Own(lists) = &mut self.contents {
+            lists.shapes.finish();
+        }
+    }
+
     pub(crate) fn freeze(&mut self) {
         if let Contents::Own(lists) = &mut self.contents {
             self.contents = Contents::Frozen(Arc::new(std::mem::take(lists)));
@@ -259,6 +267,7 @@ impl Node {
             child = Node::new(child.head.name);
             child.head.too_deep = true;
         }
+        child.finish();
         self.depth = self.depth.max(child.depth + 1);
         self.has_sources |= child.has_sources;
         self.has_glides |= child.has_glides || child.head.glide.is_some();

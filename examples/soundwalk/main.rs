@@ -61,7 +61,7 @@ fn view(walk: &Walk) -> Scene<Msg> {
         .with(street::traffic(walk.seconds))
         .with(hall::gramophone(walk.seconds, &walk.bands))
         .with(walk.walker.footsteps())
-        .with(panel::panel(&walk.walker, walk.headphones, walk.level))
+        .with(panel::panel(walk.headphones, walk.level))
         .with(on_bus_meter("master", Msg::Mix))
         .with(on_frame(Msg::Frame))
         .with(on_key_down(Msg::Key))

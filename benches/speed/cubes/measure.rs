@@ -26,8 +26,8 @@ pub fn measure(mut step: Step) {
         step(false);
         frames.push(start.elapsed().as_secs_f64() * 1e3);
     }
-    let spent = |(id, ns): (String, f64)| ns - before.get(&id).unwrap_or(&0.0);
-    let cpu = engine_threads().into_iter().map(spent).sum::<f64>() / 1e6 / frames.len() as f64;
+    let spent = |(id, seconds): (String, f64)| seconds - before.get(&id).unwrap_or(&0.0);
+    let cpu = engine_threads().into_iter().map(spent).sum::<f64>() * 1e3 / frames.len() as f64;
     let peak = first_number(read("/proc/self/status").split_once("VmHWM:").unwrap().1) / 1024.0;
     frames.sort_by(f64::total_cmp);
 
@@ -41,7 +41,7 @@ pub fn measure(mut step: Step) {
     );
 }
 
-/// The nanoseconds for which each thread has run, but for those of the software rasteriser.
+/// The seconds for which each thread has run, but for those of the software rasteriser.
 fn engine_threads() -> BTreeMap<String, f64> {
     let threads =
         fs::read_dir("/proc/self/task").unwrap().map(|it| it.unwrap().path().display().to_string());
@@ -49,10 +49,12 @@ fn engine_threads() -> BTreeMap<String, f64> {
         let name = read(&format!("{thread}/comm"));
         !(name.trim_end() == DRIVER || name.starts_with("llvmpipe-") || name.contains('$'))
     };
-    threads
-        .filter(is_ours)
-        .map(|it| (it.clone(), first_number(&read(&format!("{it}/schedstat")))))
-        .collect()
+    threads.filter(is_ours).map(|it| (it.clone(), cpu_seconds(&it))).collect()
+}
+
+/// How long the thread that has this folder has run.
+pub fn cpu_seconds(thread: &str) -> f64 {
+    first_number(&read(&format!("{thread}/schedstat"))) / 1e9
 }
 
 fn read(path: &str) -> String {

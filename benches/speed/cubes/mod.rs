@@ -9,6 +9,8 @@ use std::process::Command;
 
 use serde_json::Value;
 
+pub use self::measure::cpu_seconds;
+
 /// Ours, then the peer, its workload and its modes.
 const CASES: [(&str, &str, &str, &[&str]); 4] = [
     ("cubes", "bevy", "cubes", &["default", "gpu", "cpu"]),

@@ -1,40 +1,75 @@
 //! A group's shapes.
 
 use std::ops::Deref;
+use std::sync::Arc;
 
 use crate::Shape;
 
-/// A list of shapes that is freed without being read, if none of them owns any memory. By then a long
-/// one has left the CPU's cache.
+/// A finished list of at least this many is shared by its clones.
+const LONG: usize = 128;
+
+/// A list of shapes, which reads as a slice.
 #[derive(Clone, Default)]
 pub struct Shapes {
-    list: Vec<Shape>,
+    /// It is empty while there is a shared one.
+    own: List,
+    shared: Option<Arc<List>>,
+}
+
+/// It is freed without being read, if none of its shapes owns any memory. By then a long one has left the
+/// CPU's cache.
+#[derive(Clone, Default)]
+struct List {
+    shapes: Vec<Shape>,
     owns_memory: bool,
 }
 
 impl Shapes {
+    /// Whether a clone costs O(1).
+    pub fn is_shared(&self) -> bool {
+        self.shared.is_some()
+    }
+
+    /// Says that no more are likely to be added.
+    #[inline]
+    pub(crate) fn finish(&mut self) {
+        if self.own.shapes.len() >= LONG {
+            self.shared = Some(Arc::new(std::mem::take(&mut self.own)));
+        }
+    }
+
+    #[inline]
+    fn open(&mut self) -> &mut List {
+        if let Some(shared) = self.shared.take() {
+            self.own = Arc::unwrap_or_clone(shared);
+        }
+        &mut self.own
+    }
+
     #[inline]
     pub(crate) fn push(&mut self, shape: Shape) {
-        self.owns_memory |= shape.owns_memory();
-        self.list.push(shape);
+        let list = self.open();
+        list.owns_memory |= shape.owns_memory();
+        list.shapes.push(shape);
     }
 
     pub(crate) fn reserve(&mut self, count: usize) {
-        self.list.reserve(count);
+        self.open().shapes.reserve(count);
     }
 
     /// Builds each where it will lie. If they are not all plain, it gives them all back.
     #[inline]
-    pub(crate) fn extend_if_plain(&mut self, shapes: impl Iterator<Item = Shape>) -> Vec<Shape> {
-        let (start, mut are_plain, mut owns) = (self.list.len(), true, false);
+    pub(crate) fn extend_if_plain(&mut self, more: impl Iterator<Item = Shape>) -> Vec<Shape> {
+        let List { shapes, owns_memory } = self.open();
+        let (start, mut are_plain, mut owns) = (shapes.len(), true, false);
         // The iterator may panic half way.
-        let owned = std::mem::replace(&mut self.owns_memory, true);
-        self.list.extend(shapes.inspect(|shape| {
+        let owned = std::mem::replace(owns_memory, true);
+        shapes.extend(more.inspect(|shape| {
             are_plain &= shape.is_plain();
             owns |= shape.owns_memory();
         }));
-        self.owns_memory = owned || owns && are_plain;
-        if are_plain { Vec::new() } else { self.list.split_off(start) }
+        *owns_memory = owned || owns && are_plain;
+        if are_plain { Vec::new() } else { shapes.split_off(start) }
     }
 }
 
@@ -45,10 +80,11 @@ impl Shape {
     }
 }
 
-impl Drop for Shapes {
+impl Drop for List {
     fn drop(&mut self) {
         if !self.owns_memory {
-            self.list.drain(..).for_each(std::mem::forget);
+            // That leaves the vector empty, and still with its buffer to free.
+            std::mem::forget(self.shapes.drain(..));
         }
     }
 }
@@ -58,7 +94,7 @@ impl Deref for Shapes {
 
     #[inline]
     fn deref(&self) -> &[Shape] {
-        &self.list
+        &self.shared.as_deref().unwrap_or(&self.own).shapes
     }
 }
 

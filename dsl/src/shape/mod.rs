@@ -124,8 +124,9 @@ impl Shape {
     }
 
     /// Whether it is a solid with no extras, as most are.
+    #[doc(hidden)]
     #[inline]
-    pub(crate) fn is_plain(&self) -> bool {
+    pub fn is_plain(&self) -> bool {
         self.extras.is_none() && self.form.is_solid()
     }
 

@@ -34,6 +34,11 @@ pub struct Scope {
 }
 
 impl Scope {
+    /// Its [`world`](Self::world), unless that moves nothing.
+    pub fn carrier(&self) -> Option<&Affine3A> {
+        Some(&self.world).filter(|world| **world != Affine3A::IDENTITY)
+    }
+
     /// The full name of a shape in it, or its own if that has none.
     pub fn path_of(&self, shape: &Shape) -> Path {
         shape.name.as_ref().map_or_else(|| self.path.clone(), |name| self.path.join(name))

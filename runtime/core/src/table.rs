@@ -170,6 +170,15 @@ impl<N: Keyed, H> Table<N, H> {
         }
     }
 
+    /// Gives a group's names new values, and tells no family. The nodes must be good, and have the names
+    /// of its last list in the same order.
+    pub fn restate(&mut self, scope: &Scope, nodes: &[N]) {
+        let named = nodes.iter().filter(|node| node.name().is_some());
+        for (id, node) in self.rolls.get(scope.id).into_iter().flatten().zip(named) {
+            self.entries[*id].node.clone_from(node);
+        }
+    }
+
     /// Makes an entry that is in no group, and so goes only when it is unpinned.
     pub(crate) fn pin(&mut self, node: N, held: H) -> Id {
         self.entries.insert(Entry { node, held, rank: 0, round: 0 })

@@ -15,6 +15,7 @@ mod rewritten;
 mod row;
 mod rows;
 mod shelf;
+mod steady;
 #[cfg(test)]
 mod tests;
 mod troupe;
@@ -22,7 +23,6 @@ mod visit;
 
 use std::sync::Arc;
 
-use glam::Affine3A;
 use sonorama_core::{Guest, Library, Problem, Problems, Scope, Scopes, Table, Visitor, When};
 use sonorama_dsl::tree::{Lists, Settings, Tree};
 use sonorama_dsl::{Path, Shape, Time, Viewport};
@@ -36,8 +36,9 @@ use self::order::Order;
 pub(crate) use self::row::{Bounds, Mesh, PerMesh, Piece, Row};
 pub(crate) use self::rows::Rows;
 pub(crate) use self::shelf::PAGE;
+use self::steady::Steady;
 use self::troupe::Troupe;
-use self::visit::{Held, Round, Sort, Surroundings, Visit};
+use self::visit::{Held, Round, Surroundings, Visit};
 
 /// The shapes and settings of the last scene, and the shapes of earlier ones that are still fading
 /// out. It needs no GPU, and drawing only reads it.
@@ -82,8 +83,9 @@ impl Stage {
     /// An empty one, which takes images, models, fonts and shaders from `library`.
     pub fn new(library: Library) -> Stage {
         let round = Round { number: 0, when: Time::ZERO.into(), gliding: false };
-        let (shapes, flats, lamps, found) = Default::default();
-        let cast = Cast { shapes, flats, lamps, dresser: Dresser::new(library), round, found };
+        let (shapes, steady, flats, lamps, found) = Default::default();
+        let cast =
+            Cast { shapes, steady, flats, lamps, dresser: Dresser::new(library), round, found };
         let (scopes, order, viewport, identity) = Default::default();
         Stage { scopes, cast, order, viewport, generation: 0, identity }
     }
@@ -183,6 +185,7 @@ impl Stage {
 /// Each sort of thing, after its names.
 struct Cast {
     shapes: (Table<Shape, Held>, Rows),
+    steady: Steady,
     flats: (Table<Shape, Held>, Troupe<Ranked>),
     lamps: (Table<Shape, Held>, Troupe<Lamp>),
     dresser: Dresser,
@@ -193,27 +196,35 @@ struct Cast {
 
 impl Visitor for Cast {
     fn visit(&mut self, scope: &Scope, lists: &Lists, problems: &mut Problems) {
-        let Cast { shapes, flats, lamps, dresser, round, found } = self;
+        let Cast { shapes, steady, flats, lamps, dresser, round, found } = self;
         let (stamp, known) = (scope.clock.local(round.when.stamp), found.list().len());
         if scope.flat && !lists.shapes.is_empty() {
             let cause = "this group is on the window, but holds a shape of the world";
             let remedy = "Place it by three numbers, or use flat shapes such as `text` and `image`";
             problems.report(Problem::new(scope.path.clone(), cause, remedy));
         }
-        let is_carried = scope.world != Affine3A::IDENTITY;
-        let fittings = lists.fittings.as_deref();
-        macro_rules! visit {
-            ($pair:ident, $shapes:expr) => {{
-                let ((table, sort), around) = ($pair, Surroundings { scope, problems: found });
-                sort.begin(scope.id, round.number);
-                let mut visit = Visit { sort, dresser, around, round, stamp, is_carried };
-                table.reconcile(scope, $shapes, &mut visit, problems);
-                sort.end(scope.id);
+        let (fittings, world) = (lists.fittings.as_deref(), scope.carrier());
+        macro_rules! reconcile {
+            ($table:expr, $sort:expr, $shapes:expr, $shown:expr) => {{
+                let (sort, around) = (&mut $sort, Surroundings { scope, problems: found });
+                let mut visit =
+                    Visit { sort, dresser, around, round, stamp, world, shown: $shown, settled: 0 };
+                $table.reconcile(scope, $shapes, &mut visit, problems);
+                visit.settled
             }};
         }
-        visit!(shapes, &lists.shapes);
-        visit!(flats, fittings.map_or(&[][..], |it| &it.flats));
-        visit!(lamps, fittings.map_or(&[][..], |it| &it.lights));
+        shapes.1.begin(scope.id, round.number);
+        if let Some(shown) = steady.show(scope, &lists.shapes, &mut shapes.0, &mut shapes.1)
+            && reconcile!(shapes.0, shapes.1, &lists.shapes, shown) == lists.shapes.len()
+        {
+            steady.offer(scope, &lists.shapes);
+        }
+        flats.1.begin(scope.id);
+        reconcile!(flats.0, flats.1, fittings.map_or(&[][..], |it| &it.flats), 0);
+        flats.1.end(scope.id);
+        lamps.1.begin(scope.id);
+        reconcile!(lamps.0, lamps.1, fittings.map_or(&[][..], |it| &it.lights), 0);
+        lamps.1.end(scope.id);
         found.list()[known..].iter().for_each(|problem| problems.report(problem.clone()));
     }
 

@@ -11,7 +11,7 @@ use super::kinds::{KindId, Kinds};
 use super::rewritten::Rewritten;
 use super::row::{Mesh, Piece, Row};
 use super::shelf::Shelf;
-use super::visit::{Sort, Surroundings};
+use super::visit::{Sort, Surroundings, placed};
 
 /// A row as four vectors, which is how it is made and the fastest way to write it.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -42,6 +42,13 @@ impl Default for Rows {
 }
 
 impl Rows {
+    /// A group is about to be given all its pieces again.
+    #[inline]
+    pub fn begin(&mut self, group: Id, round: u64) {
+        self.shelf.clear(group, round);
+        self.fades.unlist(group);
+    }
+
     /// Ends an update, and says whether the picture may have changed.
     pub fn settle(&mut self, scopes: &Scopes, time: Time, round: u64, is_thawed: bool) -> bool {
         let Rows { kinds, shelf, loose, fades } = self;
@@ -55,6 +62,18 @@ impl Rows {
                 .retain(|id| is_fading[id] || !(loose[id].is_empty() && shelf.rows(id).is_empty()));
         }
         faded || shelved || moved
+    }
+
+    /// Takes shapes that are plain and not fading, and counts them.
+    #[inline]
+    pub fn stand_plain<'a>(
+        &mut self,
+        scope: &Scope,
+        shapes: impl Iterator<Item = &'a Shape>,
+    ) -> usize {
+        let world = scope.carrier();
+        let pieces = shapes.filter_map(|shape| Piece::plain(shape, placed(shape, world)));
+        pieces.map(|piece| self.stand(scope, piece)).count()
     }
 
     pub fn loose(&self, kind: KindId) -> &[Row] {
@@ -90,27 +109,18 @@ impl Rows {
 impl Sort for Rows {
     type Item = Piece;
 
-    #[inline]
-    fn begin(&mut self, group: Id, round: u64) {
-        self.shelf.clear(group, round);
-        self.fades.unlist(group);
-    }
-
     #[inline(always)]
     fn dress(
         &mut self,
         dresser: &mut Dresser,
         (shape, _): (&Shape, u32),
-        mut place: Affine3A,
+        place: Affine3A,
         around: &mut Surroundings,
         mut show: impl FnMut(&mut Rows, Piece),
     ) {
-        if shape.extras.is_none()
-            && let Some((mesh, taper)) = Mesh::fitted(&shape.form, &mut place)
-        {
-            show(self, Piece { kind: mesh as KindId, row: Row::new(&place, shape.paint, taper) })
-        } else {
-            self.dress_rare(dresser, shape, &place, around, show)
+        match Piece::plain(shape, place) {
+            Some(piece) => show(self, piece),
+            None => self.dress_rare(dresser, shape, &place, around, show),
         }
     }
 
@@ -124,6 +134,16 @@ impl Sort for Rows {
 
     fn fades(&mut self) -> &mut Fades<Piece> {
         &mut self.fades
+    }
+}
+
+impl Piece {
+    /// That of a shape which is plain, at a place.
+    #[inline(always)]
+    fn plain(shape: &Shape, mut place: Affine3A) -> Option<Piece> {
+        let (mesh, taper) =
+            Mesh::fitted(&shape.form, &mut place).filter(|_| shape.extras.is_none())?;
+        Some(Piece { kind: mesh as KindId, row: Row::new(&place, shape.paint, taper) })
     }
 }
 

@@ -36,6 +36,22 @@ impl<T> Default for Troupe<T> {
 }
 
 impl<T: Member> Troupe<T> {
+    /// A group is about to be given all its members again.
+    #[inline]
+    pub fn begin(&mut self, group: Id) {
+        self.fades.unlist(group);
+    }
+
+    /// It has been given them.
+    #[inline]
+    pub fn end(&mut self, group: Id) {
+        let Some(members) = self.standing.get_mut(&group) else { return };
+        self.changed |= members.finish();
+        if members.is_empty() {
+            self.standing.remove(&group);
+        }
+    }
+
     /// Ends an update, and says whether the picture may have changed.
     pub fn settle(&mut self, scopes: &Scopes, time: Time) -> bool {
         let arrived = |group, member| self.standing.entry(group).or_default().append(member);
@@ -58,11 +74,6 @@ impl<T: Member> Troupe<T> {
 impl<T: Member> Sort for Troupe<T> {
     type Item = T;
 
-    #[inline]
-    fn begin(&mut self, group: Id, _: u64) {
-        self.fades.unlist(group);
-    }
-
     fn dress(
         &mut self,
         dresser: &mut Dresser,
@@ -80,14 +91,5 @@ impl<T: Member> Sort for Troupe<T> {
 
     fn fades(&mut self) -> &mut Fades<T> {
         &mut self.fades
-    }
-
-    #[inline]
-    fn end(&mut self, group: Id) {
-        let Some(members) = self.standing.get_mut(&group) else { return };
-        self.changed |= members.finish();
-        if members.is_empty() {
-            self.standing.remove(&group);
-        }
     }
 }

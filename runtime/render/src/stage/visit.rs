@@ -12,9 +12,6 @@ use super::fades::{Carried, Fades, Span};
 pub(crate) trait Sort {
     type Item: Carried;
 
-    /// A group is about to be given all its items again.
-    fn begin(&mut self, group: Id, round: u64);
-
     /// Shows each item of a shape that has this index in its group, and is at `place`.
     fn dress(
         &mut self,
@@ -29,9 +26,6 @@ pub(crate) trait Sort {
     fn stand(&mut self, scope: &Scope, item: Self::Item);
 
     fn fades(&mut self) -> &mut Fades<Self::Item>;
-
-    /// The group has been given them.
-    fn end(&mut self, _group: Id) {}
 }
 
 /// A shape's group, and where its problems go.
@@ -61,6 +55,13 @@ pub(crate) struct Held {
     glide: Option<Box<Glide<(Transform, Color)>>>,
 }
 
+/// Where a shape is in the world, given its group's [`carrier`](Scope::carrier).
+#[inline(always)]
+pub(crate) fn placed(shape: &Shape, world: Option<&Affine3A>) -> Affine3A {
+    let own = shape.transform.affine();
+    world.map_or(own, |world| world * own)
+}
+
 /// Makes the items of one sort in one group.
 pub(crate) struct Visit<'a, S> {
     pub sort: &'a mut S,
@@ -69,17 +70,20 @@ pub(crate) struct Visit<'a, S> {
     pub round: &'a mut Round,
     /// The scene's stamp, by the group's clock.
     pub stamp: Time,
-    /// Whether the group moves what is in it at all.
-    pub is_carried: bool,
+    /// The group's [`carrier`](Scope::carrier).
+    pub world: Option<&'a Affine3A>,
+    /// How many at the start of the list have been shown already.
+    pub shown: usize,
+    /// How many have stayed or have no name, and are not fading.
+    pub settled: usize,
 }
 
 impl<S: Sort> Visit<'_, S> {
     #[inline(always)]
     fn show(&mut self, index: u32, shape: &Shape, arrival: Span) {
-        let Visit { sort, dresser, around, round, stamp, is_carried } = self;
+        let Visit { sort, dresser, around, round, stamp, world, .. } = self;
         let (scope, is_here) = (around.scope, arrival.is_over(*stamp));
-        let own = shape.transform.affine();
-        let place = if *is_carried { scope.world * own } else { own };
+        let place = placed(shape, *world);
         sort.dress(
             dresser,
             (shape, index),
@@ -126,7 +130,9 @@ impl<S: Sort> Family<Shape> for Visit<'_, S> {
 
     #[inline(always)]
     fn stay(&mut self, _: Id, index: usize, held: &mut Held, last: &Shape, shape: &Shape) {
+        self.settled += usize::from(held.arrival.is_over(self.stamp));
         match shape.extras.as_ref().and_then(|extras| extras.glide) {
+            _ if index < self.shown => {}
             Some(seconds) => self.show_gliding(index as u32, held, last, shape, seconds),
             None => {
                 held.glide = None;
@@ -162,6 +168,9 @@ impl<S: Sort> Family<Shape> for Visit<'_, S> {
 
     #[inline(always)]
     fn pass(&mut self, index: usize, shape: &Shape) {
-        self.show(index as u32, shape, Span::OVER);
+        self.settled += 1;
+        if index >= self.shown {
+            self.show(index as u32, shape, Span::OVER);
+        }
     }
 }
