@@ -64,7 +64,10 @@ impl Wall {
         let update = move |(places, turns): &mut (Column<Vec3>, Column<Quat>), frame: Frame| {
             let (frame, few) = (frame.index as u32, self.count as usize / 100);
             let rows = match &*workload {
-                "instances" => 0..places.len(),
+                "instances" => {
+                    places.replace((0..self.count).map(|slot| self.pose(slot, frame).0));
+                    return turns.replace((0..self.count).map(|slot| self.pose(slot, frame).1));
+                }
                 "run" => frame as usize % 100 * few..(frame as usize % 100 + 1) * few,
                 _ => {
                     for slot in (0..few).map(|_| rng.below(self.count as usize)) {

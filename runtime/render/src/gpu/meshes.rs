@@ -8,7 +8,7 @@ use sonorama_core::Triangles;
 use wgpu::BufferUsages;
 
 use super::device::Gpu;
-use super::parcel::roomy;
+use super::parcel::Parcel;
 use super::solids::{Detail, Vertex, triangles};
 use crate::stage::{Geometry, Mesh, PerMesh};
 
@@ -16,13 +16,9 @@ pub(super) struct Meshes {
     /// Every solid at each detail.
     solids: Buffers,
     ranges: [PerMesh<Range<u32>>; 2],
-    /// Any other is sent when it is first drawn, and stays for as long as it exists. They are by
-    /// address, which the weak pointer keeps from being used again.
+    /// Any other stays for as long as it exists. They are by address, which the weak pointer keeps from
+    /// being used again.
     own: HashMap<usize, (Weak<Triangles>, Buffers)>,
-    /// Those of meshes that have just gone, for the ones that take their place.
-    spare: Vec<Buffers>,
-    /// The bytes sent since the last sweep.
-    pub sent: usize,
 }
 
 /// Vertices, then indices.
@@ -62,14 +58,43 @@ impl Meshes {
         let ranges =
             [Detail::Fine, Detail::Coarse].map(|detail| Mesh::ALL.map(|mesh| add(mesh, detail)));
         let bytes = [bytemuck::cast_slice(&vertices), bytemuck::cast_slice(&indices)];
-        let (own, spare) = Default::default();
-        Meshes { solids: upload(gpu, bytes, &mut Vec::new()), ranges, own, spare, sent: 0 }
+        let solids = buffers(gpu, bytes);
+        solids
+            .iter()
+            .zip(bytes)
+            .for_each(|(buffer, bytes)| gpu.queue.write_buffer(buffer, 0, bytes));
+        Meshes { solids, ranges, own: HashMap::default() }
+    }
+
+    /// Sends those of some meshes that are new, and gives the bytes which that takes. They go in the
+    /// buffers of the ones that have gone, where those fit.
+    pub fn follow<'a>(
+        &mut self,
+        gpu: &Gpu,
+        meshes: impl Iterator<Item = &'a Arc<Triangles>>,
+        parcel: &mut Parcel<'a>,
+    ) -> usize {
+        let (mut spare, mut sent) = (HashMap::<_, Vec<Buffers>>::default(), 0);
+        for (_, (_, gone)) in self.own.extract_if(|_, (mesh, _)| mesh.strong_count() == 0) {
+            spare.entry(gone.each_ref().map(wgpu::Buffer::size)).or_default().push(gone);
+        }
+        for mesh in meshes {
+            self.own.entry(Arc::as_ptr(mesh).addr()).or_insert_with(|| {
+                let bytes =
+                    [bytemuck::cast_slice(&mesh.vertices), bytemuck::cast_slice(&mesh.indices)];
+                let spare = spare.get_mut(&bytes.map(room)).and_then(Vec::pop);
+                let own = spare.unwrap_or_else(|| buffers(gpu, bytes));
+                own.iter().zip(bytes).for_each(|(buffer, bytes)| parcel.write(buffer, 0, bytes));
+                sent += bytes[0].len() + bytes[1].len();
+                (Arc::downgrade(mesh), own)
+            });
+        }
+        sent
     }
 
     /// Binds one, and gives its indices.
     pub fn bind(
-        &mut self,
-        gpu: &Gpu,
+        &self,
         pass: &mut wgpu::RenderPass,
         geometry: &Geometry,
         detail: Detail,
@@ -79,36 +104,23 @@ impl Meshes {
                 (&self.solids, self.ranges[detail as usize][*mesh as usize].clone())
             }
             Geometry::Own(mesh) => {
-                let (_, buffers) = self.own.entry(Arc::as_ptr(mesh).addr()).or_insert_with(|| {
-                    let bytes =
-                        [bytemuck::cast_slice(&mesh.vertices), bytemuck::cast_slice(&mesh.indices)];
-                    self.sent += bytes[0].len() + bytes[1].len();
-                    (Arc::downgrade(mesh), upload(gpu, bytes, &mut self.spare))
-                });
-                (&*buffers, 0..3 * mesh.indices.len() as u32)
+                (&self.own[&Arc::as_ptr(mesh).addr()].1, 0..3 * mesh.indices.len() as u32)
             }
         };
         pass.set_vertex_buffer(0, vertices.slice(..));
         pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32);
         range
     }
-
-    /// Begins a picture.
-    pub fn sweep(&mut self) {
-        let gone = self.own.extract_if(|_, (mesh, _)| mesh.strong_count() == 0);
-        (self.spare, self.sent) = (gone.map(|(_, (_, buffers))| buffers).collect(), 0);
-    }
 }
 
-fn upload(gpu: &Gpu, bytes: [&[u8]; 2], spare: &mut Vec<Buffers>) -> Buffers {
-    let sizes = bytes.map(|bytes| bytes.len() as u64);
-    let fits =
-        |it: &Buffers| (0..2).all(|at| (sizes[at]..=2 * roomy(sizes[at])).contains(&it[at].size()));
-    let buffers =
-        spare.iter().position(fits).map(|at| spare.swap_remove(at)).unwrap_or_else(|| {
-            let usages = [BufferUsages::VERTEX, BufferUsages::INDEX];
-            [0, 1].map(|at| gpu.buffer("mesh", roomy(sizes[at]), usages[at]))
-        });
-    buffers.iter().zip(bytes).for_each(|(buffer, bytes)| gpu.queue.write_buffer(buffer, 0, bytes));
-    buffers
+/// The size of the buffer for some bytes: one of four in each doubling, so that a mesh which has changed a
+/// little fits that of the last.
+fn room(bytes: &[u8]) -> u64 {
+    let size = bytes.len().max(256);
+    size.next_multiple_of(size.next_power_of_two() / 8) as u64
+}
+
+fn buffers(gpu: &Gpu, [vertices, indices]: [&[u8]; 2]) -> Buffers {
+    [(vertices, BufferUsages::VERTEX), (indices, BufferUsages::INDEX)]
+        .map(|(bytes, usage)| gpu.buffer("mesh", room(bytes), usage))
 }

@@ -110,7 +110,7 @@ impl Painter<'_> {
         for run in calls.chunk_by(is_alike) {
             let kind = &self.rows.kinds[run[0].kind];
             self.prepare(pass, kind, &run[0], setting);
-            let indices = self.kit.meshes.bind(self.gpu, pass, &kind.geometry, detail);
+            let indices = self.kit.meshes.bind(pass, &kind.geometry, detail);
             for call in run {
                 let count = self.feed(pass, kind, call);
                 pass.draw_indexed(indices.clone(), 0, 0..count);

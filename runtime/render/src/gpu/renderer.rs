@@ -14,7 +14,7 @@ use super::plan::{Fading, Plan};
 use super::targets::Targets;
 use super::view::View;
 use crate::Stage;
-use crate::stage::Flat;
+use crate::stage::{Flat, Geometry};
 
 /// The most insets in a picture. Any after those are left out.
 const INSETS: usize = 8;
@@ -117,11 +117,7 @@ impl Renderer {
         let flat_calls = hud.draw(&mut painter.paint(encoder, &main, targets, output));
         let Work { draw_calls, instances, .. } = painter.work;
         kit.bindings.sweep();
-        Work {
-            draw_calls: draw_calls + flat_calls,
-            instances,
-            uploaded: uploaded + kit.meshes.sent,
-        }
+        Work { draw_calls: draw_calls + flat_calls, instances, uploaded }
     }
 
     /// Makes each picture send only so much of the textures that are new. The rest are blurred meanwhile.
@@ -134,14 +130,14 @@ impl Renderer {
         self.kit.textures.is_behind
     }
 
-    /// Brings what is kept on the GPU up to date with a stage, and gives the bytes of columns that takes.
+    /// Brings what is kept on the GPU up to date with a stage, and gives the bytes of columns and meshes
+    /// which that takes.
     fn follow<'a>(&mut self, gpu: &Gpu, stage: &'a Stage, plan: &mut Plan<'a>) -> usize {
         let Kit { pipelines, meshes, textures, shelves, mirrors, .. } = &mut self.kit;
         if !Arc::ptr_eq(&self.stage, stage.identity()) {
             (self.stage, *shelves) = (stage.identity().clone(), Default::default());
         }
         pipelines.sweep();
-        meshes.sweep();
         textures.sweep();
         shelves.follow(gpu, stage.rows(), stage.round(), &mut plan.parcel);
         let columns = stage.rows().kinds.iter().flat_map(|(_, kind)| {
@@ -149,7 +145,11 @@ impl Renderer {
             let read = kind.material.iter().flat_map(|it| &it.columns).map(|it| (it, true));
             fed.chain(read).filter_map(|(column, is_read)| Some((&column.as_ref()?.0, is_read)))
         });
-        mirrors.follow(gpu, columns, &mut plan.parcel)
+        let own = stage.rows().kinds.iter().filter_map(|(_, kind)| match &kind.geometry {
+            Geometry::Own(triangles) => Some(&triangles.0),
+            Geometry::Solid(_) => None,
+        });
+        mirrors.follow(gpu, columns, &mut plan.parcel) + meshes.follow(gpu, own, &mut plan.parcel)
     }
 }
 
