@@ -33,7 +33,9 @@ pub fn be_a_wall_if_asked() {
 pub fn run() {
     let peers = std::env::var_os("SONORAMA_GRAPHICS_PEERS").map(PathBuf::from);
     println!("{:<32}{:>12}{:>12}{:>12}", "", "CPU ms", "wall ms", "peak MiB");
-    for (workload, peer, theirs, modes) in CASES {
+    let only = std::env::var("BENCH_WORKLOAD").ok();
+    let is_wanted = |workload: &str| only.as_ref().is_none_or(|only| only == workload);
+    for (workload, peer, theirs, modes) in CASES.into_iter().filter(|case| is_wanted(case.0)) {
         for count in [1000, 10_000, 100_000] {
             let mut commands = vec![ours(workload, count)];
             for (folder, mode) in
@@ -53,7 +55,7 @@ pub fn run() {
             }
         }
     }
-    for workload in ["run", "scattered"] {
+    for workload in ["run", "scattered"].into_iter().filter(|it| is_wanted(it)) {
         print(&format!("1000000, 1% {workload}"), medians(&mut [ours(workload, 1_000_000)], 1)[0]);
     }
 }

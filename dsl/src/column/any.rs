@@ -6,16 +6,26 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use super::row::Scalar;
+use super::row::{Row, Scalar};
 use super::version::{Rows, Version};
 
 /// A [`Column`](crate::Column) as it was at one moment, as words.
 #[derive(Clone)]
 pub struct AnyColumn {
-    pub(super) version: Arc<dyn Rows>,
+    pub(super) version: Arc<dyn Holder>,
     /// These are the version's own, unless it was read by serde as single words.
     pub(super) scalar: Scalar,
     pub(super) width: usize,
+}
+
+pub(super) trait Holder: Send + Sync {
+    fn rows(&self) -> &(dyn Rows + 'static);
+}
+
+impl<T: Row> Holder for triomphe::Arc<Version<T>> {
+    fn rows(&self) -> &(dyn Rows + 'static) {
+        &**self
+    }
 }
 
 impl AnyColumn {
@@ -39,7 +49,7 @@ impl Deref for AnyColumn {
     type Target = dyn Rows;
 
     fn deref(&self) -> &(dyn Rows + 'static) {
-        &*self.version
+        self.version.rows()
     }
 }
 
@@ -68,6 +78,6 @@ impl<'de> Deserialize<'de> for AnyColumn {
         if !words.len().is_multiple_of(width) {
             return Err(de::Error::custom("a column has whole rows"));
         }
-        Ok(AnyColumn { version: Arc::new(Version::new(words)), scalar, width })
+        Ok(AnyColumn { version: Arc::new(triomphe::Arc::new(Version::new(words))), scalar, width })
     }
 }

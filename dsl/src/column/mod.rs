@@ -10,9 +10,9 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::ops::{Bound, Deref, Index, IndexMut, RangeBounds};
 use std::slice::SliceIndex;
-use std::sync::Arc;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use triomphe::Arc;
 
 pub use self::any::AnyColumn;
 pub use self::row::{Row, Scalar};
@@ -108,7 +108,11 @@ impl<T: Row> Column<T> {
     /// Its rows as they are now, without their type.
     #[doc(hidden)]
     pub fn erased(&self) -> AnyColumn {
-        AnyColumn { version: self.version.clone(), scalar: T::SCALAR, width: self.version.width() }
+        AnyColumn {
+            version: std::sync::Arc::new(self.version.clone()),
+            scalar: T::SCALAR,
+            width: self.version.width(),
+        }
     }
 
     pub(crate) fn span(&self) -> Option<[f64; 2]> {
@@ -140,7 +144,7 @@ impl<T: Row> Column<T> {
     fn spare(&mut self) -> Option<Version<T>> {
         let free = self.spares.iter().rposition(|spare| Arc::strong_count(spare) == 1);
         let at = free.or((self.spares.len() == SPARES).then_some(0))?;
-        Arc::into_inner(self.spares.remove(at))
+        Arc::try_unwrap(self.spares.remove(at)).ok()
     }
 }
 

@@ -9,7 +9,7 @@ use super::form::Form;
 use super::look::Look;
 use super::model::Animation;
 use super::words::Words;
-use super::{Content, Extras};
+use super::{Content, Extras, Seconds};
 use crate::Shape;
 use crate::check::{
     COLOR, Checked, FAR, Fault, METRES, MULTIPLE, Rule, SHARE, SIZE, TURN, VECTOR, checks, near,
@@ -40,6 +40,8 @@ impl Form {
 const FORM: Rule<Form> = Rule { holds: Form::is_good, need: SIZE.need };
 const SECONDS: Rule<Option<f32>> =
     Rule { holds: |it| it.is_none_or(|it| (0.0..=FAR).contains(&it)), need: "0 to 1e9 seconds" };
+const FADE: Rule<Option<Seconds>> =
+    Rule { holds: |it| (SECONDS.holds)(&it.map(f32::from)), need: SECONDS.need };
 const AMOUNT: Rule<f32> = Rule { holds: |it| (0.0..=FAR).contains(it), need: "0 to 1e9, not NaN" };
 
 checks!(Shape {
@@ -48,7 +50,7 @@ checks!(Shape {
     transform.turn as "turn": TURN,
     transform.scale as "scale": VECTOR,
     paint as "paint": COLOR,
-    fade as "fade": SECONDS,
+    fade as "fade": FADE,
 } name, form, transform, extras: Shape::rare_fault);
 
 /// The fault of an attribute unless it `holds`.

@@ -21,7 +21,7 @@ impl Shape {
         line.unless("paint", self.paint, self.form.paint());
         look.describe(&mut line);
         copies.iter().for_each(|copies| copies.describe(&mut line));
-        line.some("fade", self.fade).some("glide", *glide).some("lasting", *lasting);
+        line.some("fade", self.own_fade()).some("glide", *glide).some("lasting", *lasting);
         line.unless("blocks", *blocks, 0.0).flag("hidden", *hidden);
         line
     }

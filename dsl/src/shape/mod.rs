@@ -12,6 +12,7 @@ pub mod words;
 mod check;
 mod describe;
 
+use std::num::NonZeroU32;
 use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
@@ -42,9 +43,8 @@ pub struct Shape {
     pub transform: Transform,
     #[doc(hidden)]
     pub paint: Color,
-    /// Seconds, in 32 bits since scenes hold many thousands of shapes.
     #[doc(hidden)]
-    pub fade: Option<f32>,
+    pub fade: Option<Seconds>,
     #[doc(hidden)]
     pub extras: Option<Box<Extras>>,
 }
@@ -66,6 +66,27 @@ impl Clone for Shape {
         if self.extras.is_some() || extras.is_some() {
             self.extras.clone_from(extras);
         }
+    }
+}
+
+/// An `f32` of which an `Option` is no larger, since scenes hold many thousands of shapes. It keeps the
+/// inverse of the bits.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(from = "f32", into = "f32")]
+pub struct Seconds(NonZeroU32);
+
+impl From<f32> for Seconds {
+    #[inline]
+    fn from(seconds: f32) -> Seconds {
+        // The one number that does not fit is a NaN, and becomes another.
+        Seconds(NonZeroU32::new(!seconds.to_bits()).unwrap_or(NonZeroU32::MIN))
+    }
+}
+
+impl From<Seconds> for f32 {
+    #[inline]
+    fn from(seconds: Seconds) -> f32 {
+        f32::from_bits(!seconds.0.get())
     }
 }
 
@@ -130,6 +151,13 @@ impl Shape {
         self.extras.is_none() && self.form.is_solid()
     }
 
+    /// Its own fade in seconds, if it has one.
+    #[doc(hidden)]
+    #[inline]
+    pub fn own_fade(&self) -> Option<f32> {
+        self.fade.map(f32::from)
+    }
+
     fn set(mut self, change: impl FnOnce(&mut Extras)) -> Shape {
         change(self.extras.get_or_insert_default());
         self
@@ -183,7 +211,7 @@ impl Shape {
     /// How many seconds a named shape takes to fade in or out. The default is its group's, or 0.1.
     #[inline]
     pub fn fade(mut self, seconds: f64) -> Shape {
-        self.fade = Some(seconds as f32);
+        self.fade = Some((seconds as f32).into());
         self
     }
 

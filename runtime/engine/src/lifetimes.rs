@@ -77,7 +77,7 @@ trait Timed: Keyed {
 impl Timed for Shape {
     fn terms(&self) -> Terms {
         let life = Life { lasting: self.extras().lasting.map(f64::from), quantise: None };
-        Terms { life, fade: self.fade.map(f64::from), rings: false, paused: false }
+        Terms { life, fade: self.own_fade().map(f64::from), rings: false, paused: false }
     }
 
     fn alone(&self) -> Lists {

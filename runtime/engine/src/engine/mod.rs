@@ -227,6 +227,11 @@ impl Engine {
         }
     }
 
+    /// Its tree alone, which costs nothing to get.
+    pub fn tree(&self) -> &Tree {
+        &self.tree
+    }
+
     /// The serial number of that.
     pub fn serial(&self) -> u64 {
         self.serial

@@ -167,7 +167,7 @@ impl<State, Msg: 'static> Sim<State, Msg> {
 
     /// The newest scene, as text.
     pub fn scene(&self) -> SceneText {
-        SceneText::new(&self.offline.engine.shot().tree)
+        SceneText::new(self.offline.engine.tree())
     }
 
     /// What has started, struck, faded, fired and been cancelled so far.

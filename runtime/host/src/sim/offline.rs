@@ -68,7 +68,7 @@ impl Offline {
             mixer,
             studio: Studio::default(),
         };
-        wanted::follow(&mut offline.window, &offline.engine.shot().tree);
+        wanted::follow(&mut offline.window, offline.engine.tree());
         let size = offline.window.size.filter(|_| !setup.is_size_chosen);
         offline.push(Outside::Input(Event::Resize(wanted::resized(setup.viewport, size))));
         offline.frames.set_cap(offline.window.frame_rate, Time::ZERO);
@@ -159,7 +159,7 @@ impl Offline {
 
     /// Does what a desktop would, when the scene changes its window.
     fn follow_window(&mut self) {
-        let Some(was) = wanted::follow(&mut self.window, &self.engine.shot().tree) else { return };
+        let Some(was) = wanted::follow(&mut self.window, self.engine.tree()) else { return };
         self.frames.set_cap(self.window.frame_rate, self.now());
         if self.window.size.is_some() && self.window.size != was.size {
             let viewport = wanted::resized(self.engine.viewport(), self.window.size);

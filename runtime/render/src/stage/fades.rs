@@ -23,7 +23,7 @@ impl Span {
     /// The fade of `shape`, if it starts now.
     #[inline]
     pub fn new(shape: &Shape, scope: &Scope, start: Time) -> Span {
-        match shape.fade.map(f64::from).or(scope.fade).unwrap_or(USUAL) {
+        match shape.own_fade().map(f64::from).or(scope.fade).unwrap_or(USUAL) {
             0.0 => Span::OVER,
             seconds => Span { start, end: start + seconds },
         }

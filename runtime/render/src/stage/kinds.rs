@@ -128,7 +128,16 @@ impl Kind {
     #[inline]
     pub fn reach(&self) -> impl Fn(&Row) -> Bounds + Copy + use<> {
         let (own, faces) = (self.bounds(), self.style.faces);
+        let is_solid = matches!(self.geometry, Geometry::Solid(_));
         move |row| match faces {
+            _ if is_solid => {
+                let Affine3A { matrix3, translation: centre } = row.place();
+                Bounds {
+                    centre,
+                    half: (matrix3.x_axis.abs() + matrix3.y_axis.abs() + matrix3.z_axis.abs())
+                        * 0.5,
+                }
+            }
             false => own.placed(&row.place()),
             true => {
                 let far =

@@ -3,6 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, Vec4};
 use sonorama_core::{Id, Scope, Scopes};
+use sonorama_dsl::tree::{Extras, Look};
 use sonorama_dsl::{Shape, Time};
 
 use super::dresser::Dresser;
@@ -137,12 +138,18 @@ impl Sort for Rows {
     }
 }
 
+/// Whether they leave a solid looking as it would with none.
+#[inline(never)]
+fn is_bare(extras: &Extras) -> bool {
+    extras.copies.is_none() && extras.look == Look::default()
+}
+
 impl Piece {
-    /// That of a shape which is plain, at a place.
+    /// That of a solid with only a paint, at a place.
     #[inline(always)]
     fn plain(shape: &Shape, mut place: Affine3A) -> Option<Piece> {
-        let (mesh, taper) =
-            Mesh::fitted(&shape.form, &mut place).filter(|_| shape.extras.is_none())?;
+        let (mesh, taper) = Mesh::fitted(&shape.form, &mut place)
+            .filter(|_| shape.extras.as_deref().is_none_or(is_bare))?;
         Some(Piece { kind: mesh as KindId, row: Row::new(&place, shape.paint, taper) })
     }
 }

@@ -6,16 +6,17 @@
 
 use slotmap::SecondaryMap;
 use sonorama_core::{Id, Scope, Table};
-use sonorama_dsl::Shape;
 use sonorama_dsl::check::Checked;
 use sonorama_dsl::tree::Shapes;
+use sonorama_dsl::{Name, Shape};
 
 use super::rows::Rows;
 use super::visit::Held;
 
 /// The last list of each group whose table is behind it. Each shape in one is plain, good and not fading.
+/// Its names are also kept apart, where they are a quarter as much to read.
 #[derive(Default)]
-pub(super) struct Steady(SecondaryMap<Id, Shapes>);
+pub(super) struct Steady(SecondaryMap<Id, (Shapes, Vec<Option<Name>>)>);
 
 impl Steady {
     /// Shows a group's shapes for as long as they have the names they had. Gives how many that is, or
@@ -27,14 +28,14 @@ impl Steady {
         table: &mut Table<Shape, Held>,
         rows: &mut Rows,
     ) -> Option<usize> {
-        let Some(last) = self.0.remove(scope.id) else { return Some(0) };
+        let Some((last, names)) = self.0.remove(scope.id) else { return Some(0) };
         let alike = shapes
             .iter()
-            .zip(&last)
-            .take_while(|(shape, was)| shape.name == was.name && is_simple(shape));
+            .zip(&names)
+            .take_while(|(shape, was)| shape.name == **was && is_simple(shape));
         let count = rows.stand_plain(scope, alike.map(|(shape, _)| shape));
         if count == last.len() && count == shapes.len() && shapes.is_shared() {
-            self.0.insert(scope.id, shapes.clone());
+            self.0.insert(scope.id, (shapes.clone(), names));
             return None;
         }
         table.restate(scope, &last);
@@ -44,7 +45,8 @@ impl Steady {
     /// Takes a list of which each shape has just stayed, and is not fading.
     pub fn offer(&mut self, scope: &Scope, shapes: &Shapes) {
         if shapes.is_shared() && shapes.iter().all(is_simple) {
-            self.0.insert(scope.id, shapes.clone());
+            let names = shapes.iter().map(|shape| shape.name.clone()).collect();
+            self.0.insert(scope.id, (shapes.clone(), names));
         }
     }
 }
