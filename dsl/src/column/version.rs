@@ -50,12 +50,20 @@ impl<T: Row> Version<T> {
         match self.changes_since(spare.stamp()) {
             Some(runs) => {
                 spare.rows.resize(self.rows.len(), T::zeroed());
+                spare.warm(&runs);
                 runs.into_iter()
                     .for_each(|at| spare.rows[at.clone()].copy_from_slice(&self.rows[at]));
             }
             None => spare.rows.clone_from(&self.rows),
         }
         self.successor(spare.rows)
+    }
+
+    /// Reads the start of each run, which is about to be copied. In a loop this short the cache misses
+    /// overlap, where those of the copies would come one after another.
+    fn warm(&self, runs: &[Range<usize>]) {
+        let (words, width) = (self.words(), self.width());
+        std::hint::black_box(runs.iter().fold(0, |all, run| all ^ words[run.start * width]));
     }
 
     fn successor(&self, rows: Vec<T>) -> Version<T> {
@@ -140,9 +148,12 @@ impl<T: Row> Rows for Version<T> {
         let earlier = self.history.iter().map(|(base, written)| (*base, &**written));
         let steps = [(self.base?, &*self.written)].into_iter().chain(earlier);
         let count = steps.clone().position(|(base, _)| base == stamp)? + 1;
-        let runs = steps.take(count).flat_map(|(_, written)| written);
-        let within = runs.map(|run| run.start as usize..self.rows.len().min(run.end as usize));
-        Some(within.filter(|run| !run.is_empty()).collect())
+        let steps = steps.take(count).map(|(_, written)| written);
+        let mut runs = Vec::with_capacity(steps.clone().map(<[_]>::len).sum());
+        let within = |run: &Range<u32>| run.start as usize..self.rows.len().min(run.end as usize);
+        runs.extend(steps.flatten().map(within).filter(|run| !run.is_empty()));
+        self.warm(&runs);
+        Some(runs)
     }
 
     fn earlier(&self) -> Vec<u64> {

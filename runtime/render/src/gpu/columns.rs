@@ -100,9 +100,11 @@ impl Mirrors {
         let can_scatter =
             gpu.computes && buffer.size() <= gpu.limits.max_storage_buffer_binding_size;
         if runs.len() > COPIES && can_scatter && count < (words.len() / 4).min(WORKGROUP << 15) {
-            let mut pairs = Vec::with_capacity(count);
-            runs.into_iter().for_each(|run| pairs.extend(run.map(|at| [at as u32, words[at]])));
-            self.scatters.push((buffer.clone(), parcel.uniform(&pairs), count));
+            let (at, room) = parcel.room(8 * count);
+            for (pair, word) in room.as_chunks_mut().0.iter_mut().zip(runs.into_iter().flatten()) {
+                *pair = bytemuck::cast::<_, [u8; 8]>([word as u32, words[word]]);
+            }
+            self.scatters.push((buffer.clone(), at, count));
             return 8 * count;
         }
         let runs = bridged(runs, words.len());

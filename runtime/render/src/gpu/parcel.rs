@@ -29,10 +29,16 @@ pub(super) struct Parcel<'a> {
 impl<'a> Parcel<'a> {
     /// Adds some bytes that will be bound, and gives their offset in the arena.
     pub fn uniform<T: Pod>(&mut self, values: &[T]) -> u32 {
+        let (at, room) = self.room(size_of_val(values));
+        room.copy_from_slice(bytemuck::cast_slice(values));
+        at
+    }
+
+    /// The same for bytes that the caller writes in place.
+    pub fn room(&mut self, size: usize) -> (u32, &mut [u8]) {
         let at = self.uniforms.len();
-        self.uniforms.extend_from_slice(bytemuck::cast_slice(values));
-        self.uniforms.resize(self.uniforms.len().next_multiple_of(ALIGNMENT), 0);
-        at as u32
+        self.uniforms.resize((at + size).next_multiple_of(ALIGNMENT), 0);
+        (at as u32, &mut self.uniforms[at..at + size])
     }
 
     /// Adds some rows, and gives their places among all of its rows.
