@@ -77,7 +77,12 @@ impl<T> From<Result<T, Unusable>> for Loaded<T> {
     }
 }
 
-impl<T> Loaded<T> {
+impl<T: ?Sized> Loaded<T> {
+    /// Whether anything else holds its value.
+    pub fn is_held(&self) -> bool {
+        self.value.as_ref().is_some_and(|it| Arc::strong_count(it) > 1)
+    }
+
     /// Reports its trouble, if it has any, for the node at a path.
     pub fn reported(self, file: &Asset, path: impl FnOnce() -> Path, log: &mut Problems) -> Self {
         if let Some(trouble) = &self.trouble {
@@ -177,9 +182,7 @@ impl Library {
         let before = self.lock().clock;
         walk();
         let entries = &mut self.lock().entries;
-        let is_held =
-            |entry: &Entry| entry.loaded.value.as_ref().is_some_and(|it| Arc::strong_count(it) > 1);
-        let idle = entries.values().filter(|entry| entry.used <= before && !is_held(entry));
+        let idle = entries.values().filter(|entry| entry.used <= before && !entry.loaded.is_held());
         let mut idle = Vec::from_iter(idle.map(|entry| (entry.used, entry.bytes + 1024)));
         idle.sort_unstable_by(|a, b| b.cmp(a));
         let mut kept = 0;
@@ -188,7 +191,7 @@ impl Library {
             kept > SPARE
         });
         if let Some((newest, _)) = first_too_many {
-            entries.retain(|_, entry| entry.used > newest || is_held(entry));
+            entries.retain(|_, entry| entry.used > newest || entry.loaded.is_held());
         }
     }
 

@@ -111,8 +111,8 @@ impl Dresser {
         shape: &Shape,
         around: &mut Surroundings,
     ) -> Option<Arc<Texture>> {
-        let Loaded { value, trouble } = self.library.get(file);
-        trouble.iter().for_each(|it| around.problems.report(it.of(file, around.path(shape))));
+        let Loaded { value, trouble } =
+            self.library.get(file).reported(file, || around.scope.path_of(shape), around.problems);
         value.or_else(|| trouble.map(|_| MISSING.clone()))
     }
 
@@ -208,10 +208,12 @@ impl Dresser {
         shape: &Shape,
         around: &mut Surroundings,
     ) -> Option<Option<Arc<[Limb]>>> {
-        let Loaded { value, trouble } = self.library.get::<Model>(file);
-        let flaws = trouble.as_deref().into_iter().chain(value.iter().flat_map(|it| it.flaws()));
-        flaws.for_each(|flaw| around.problems.report(flaw.of(file, around.path(shape))));
+        let Loaded::<Model> { value, trouble } =
+            self.library.get(file).reported(file, || around.scope.path_of(shape), around.problems);
         let Some(model) = value else { return trouble.map(|_| None) };
+        for flaw in model.flaws() {
+            around.problems.report(flaw.of(file, around.path(shape)));
+        }
         let posed = model.limbs(pose).or_else(|trouble| {
             around.problems.report(trouble.of(file, around.path(shape)));
             model.limbs(None)

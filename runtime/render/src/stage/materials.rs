@@ -59,11 +59,8 @@ impl Materials {
 
     fn compiled(&mut self, inline: &Inline) -> Loaded<Custom> {
         if !self.inline.contains_key(inline) {
-            let is_used = |it: &Loaded<Custom>| {
-                it.value.as_ref().is_some_and(|it| std::sync::Arc::strong_count(it) > 1)
-            };
-            if self.inline.values().filter(|it| !is_used(it)).count() > SPARE {
-                self.inline.retain(|_, it| is_used(it));
+            if self.inline.values().filter(|it| !it.is_held()).count() > SPARE {
+                self.inline.retain(|_, it| it.is_held());
             }
             self.inline.insert(inline.clone(), Custom::new(inline.source()).into());
         }
